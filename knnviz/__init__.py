@@ -1,0 +1,60 @@
+"""See k-nearest neighbours and its indexes at work.
+
+Names are imported on first use, so `import knnviz` is quick, and works in the browser, where there
+is NumPy but no scikit-learn or matplotlib.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from knnviz.data.builtin import load_dataset as load_dataset
+    from knnviz.data.table import load_table as load_table
+    from knnviz.dataset import Dataset as Dataset
+    from knnviz.estimators import KNNClassifier as KNNClassifier
+    from knnviz.estimators import KNNRegressor as KNNRegressor
+    from knnviz.figures.draw import draw_balls as draw_balls
+    from knnviz.figures.draw import draw_cuts as draw_cuts
+    from knnviz.figures.draw import draw_heap as draw_heap
+    from knnviz.figures.draw import draw_query_region as draw_query_region
+    from knnviz.notebook.explorer import explore as explore
+    from knnviz.search.ball_tree import BallTree as BallTree
+    from knnviz.search.brute_force import BruteForce as BruteForce
+    from knnviz.search.cyclic_kd_tree import CyclicKDTree as CyclicKDTree
+    from knnviz.search.decision_map import decision_map as decision_map
+    from knnviz.search.distance import minkowski as minkowski
+    from knnviz.search.kd_tree import KDTree as KDTree
+    from knnviz.search.leave_one_out import leave_one_out as leave_one_out
+    from knnviz.search.partial_distance import PartialDistance as PartialDistance
+
+_HOMES = {
+    "BallTree": "search.ball_tree",
+    "BruteForce": "search.brute_force",
+    "CyclicKDTree": "search.cyclic_kd_tree",
+    "Dataset": "dataset",
+    "KDTree": "search.kd_tree",
+    "KNNClassifier": "estimators",
+    "KNNRegressor": "estimators",
+    "PartialDistance": "search.partial_distance",
+    "decision_map": "search.decision_map",
+    "draw_balls": "figures.draw",
+    "draw_cuts": "figures.draw",
+    "draw_heap": "figures.draw",
+    "draw_query_region": "figures.draw",
+    "explore": "notebook.explorer",
+    "leave_one_out": "search.leave_one_out",
+    "load_dataset": "data.builtin",
+    "load_table": "data.table",
+    "minkowski": "search.distance",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'knnviz' has no attribute {name!r}")
+    return getattr(import_module(f"knnviz.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

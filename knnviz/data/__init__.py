@@ -1,0 +1,1 @@
+"""Where datasets come from: the built-in ones, and users' tables."""

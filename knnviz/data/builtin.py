@@ -1,0 +1,109 @@
+"""The built-in datasets. All are made here or ship with scikit-learn, so none needs a network."""
+
+from collections.abc import Callable
+from functools import cache, partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn import datasets
+
+from knnviz.dataset import Dataset, as_points, axis_name
+from knnviz.search.checks import check_name
+
+
+def _plane(name: str, X: ArrayLike, y: ArrayLike, query: tuple[float, float]) -> Dataset:
+    codes = np.asarray(y)
+    classes = tuple(f"class {code}" for code in range(codes.max() + 1))
+    return Dataset(as_points(X), codes, (axis_name(0), axis_name(1)), classes, name, query=query)
+
+
+def _bands() -> Dataset:
+    X, y = datasets.make_classification(
+        100,
+        n_features=2,
+        n_informative=1,
+        n_redundant=0,
+        flip_y=0.6,
+        random_state=42,
+        n_clusters_per_class=1,
+        scale=3,
+    )
+    return _plane("bands", X, y, query=(-2, 4))
+
+
+def _moons() -> Dataset:
+    X, y = datasets.make_moons(64, noise=0.2, random_state=4)
+    return _plane("moons", 3 * X, y, query=(0.9, 0.9))
+
+
+def _circles() -> Dataset:
+    X, y = datasets.make_circles(96, noise=0.11, factor=0.5, random_state=1)
+    return _plane("circles", 4 * X, y, query=(2.2, 1.6))
+
+
+def _blobs() -> Dataset:
+    centres = [(-3, -1), (0, 2), (3, -1)]
+    X, y = datasets.make_blobs(90, centers=centres, cluster_std=1.2, random_state=2)
+    return _plane("blobs", X, y, query=(1.3, 0.4))
+
+
+def _spiral() -> Dataset:
+    along, y = np.tile(np.linspace(0.12, 1, 40), 3), np.repeat([0, 1, 2], 40)
+    angle = 4.5 * along + y * 2 * np.pi / 3
+    X = 5 * along[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
+    # RandomState's stream is frozen, so the points are the same under every NumPy.
+    return _plane("spiral", X + np.random.RandomState(0).normal(0, 0.18, X.shape), y, (1.4, 1.2))
+
+
+def _grid() -> Dataset:
+    X = np.argwhere(np.ones((10, 10)))
+    return _plane("grid", X, X.sum(axis=1) % 2, query=(4.5, 4.5))
+
+
+def _duplicates() -> Dataset:
+    places = [(1, 1), (1, 4), (3, 2), (3, 5), (5, 1), (5, 4), (7, 2), (7, 5), (8, 3)]
+    X = np.repeat(places, [5, 2, 4, 3, 6, 4, 3, 4, 1], axis=0)
+    return _plane("duplicates", X, (X[:, 0] > 4).astype(int), query=(3.8, 2.8))
+
+
+def _ten_points() -> Dataset:
+    X = [(1, 2), (2, 6), (3, 1), (4, 4), (5, 7), (6, 3), (8, 6), (9, 1), (10, 4), (11, 7)]
+    return _plane("ten_points", X, [0, 0, 0, 0, 1, 0, 1, 1, 1, 1], query=(6, 5))
+
+
+def _four_points() -> Dataset:
+    X = [(0, 1), (0, 0.7), (1, 0), (1, 0.3)]
+    return _plane("four_points", X, [0, 0, 1, 1], query=(0.9, 0.5))
+
+
+def _shipped(name: str, credit: str) -> Dataset:
+    bunch = getattr(datasets, f"load_{name}")()
+    names = tuple(bunch.feature_names), tuple(bunch.target_names)
+    return Dataset(bunch.data, bunch.target, *names, name, notes=(f"Data by {credit}.",))
+
+
+DATASETS: dict[str, Callable[[], Dataset]] = {
+    "bands": _bands,
+    "moons": _moons,
+    "circles": _circles,
+    "blobs": _blobs,
+    "spiral": _spiral,
+    "grid": _grid,
+    "duplicates": _duplicates,
+    "ten_points": _ten_points,
+    "four_points": _four_points,
+    "iris": partial(_shipped, "iris", "Anderson and Fisher"),
+    "wine": partial(_shipped, "wine", "Forina and others"),
+    "breast_cancer": partial(_shipped, "breast_cancer", "Wolberg, Street and Mangasarian"),
+    "digits": partial(_shipped, "digits", "Alpaydin and Kaynak"),
+}
+
+
+def load_dataset(name: str) -> Dataset:
+    """A built-in dataset. Its arrays are read-only: copy one to change it."""
+    return _made(check_name(name, DATASETS, "dataset"))
+
+
+@cache
+def _made(name: str) -> Dataset:
+    return DATASETS[name]()
