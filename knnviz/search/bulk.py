@@ -1,20 +1,123 @@
-"""Brute force for many queries at once, in blocks, on the same terms as the traced search."""
+"""Brute force for many queries at once, in blocks, on the same terms as the traced search.
+
+The points come a chunk at a time. For each block of queries, a table of sums (or, for p = 2, of
+quick lower bounds on them) picks out the few points that might be neighbours. Those are ranked
+together with the best from the earlier chunks.
+"""
+
+from functools import cached_property, reduce
 
 import numpy as np
 
 from knnviz.dataset import Floats, Ints
-from knnviz.search.distance import total
+from knnviz.search.distance import combiner, term, total
+from knnviz.search.progress import progress
+from knnviz.search.select import at_least_k_within, least, packed
 
-BLOCK = 2**20
+CHUNK = 2**13  # points at a time
+TABLE = 2**18  # entries in a table
+CACHED = 2**15  # entries that stay in the processor's cache through several passes
 
 
 def nearest(X: Floats, Q: Floats, k: int, p: float) -> tuple[Floats, Ints]:
     """The unrooted sums and the rows of each query's k nearest points, ranked by (sum, row)."""
-    sums, rows = np.empty((len(Q), k)), np.empty((len(Q), k), dtype=np.intp)
-    size = max(1, BLOCK // X.size)
-    for start in range(0, len(Q), size):
-        block = slice(start, start + size)
-        table = total(X - Q[block, None], p)
-        rows[block] = np.argsort(table, axis=1, kind="stable")[:, :k]
-        sums[block] = np.take_along_axis(table, rows[block], axis=1)
+    sums, rows = np.full((len(Q), k), np.inf), np.zeros((len(Q), k), dtype=np.intp)
+    chunk_size = min(len(X), max(CHUNK, 8 * k))
+    block_size = max(1, TABLE // max(chunk_size, X.shape[1]))
+    with progress("Finding neighbours", len(X) * len(Q)) as advance:
+        for first in range(0, len(X), chunk_size):
+            chunk = Chunk(X[first : first + chunk_size], p)
+            for start in range(0, len(Q), block_size):
+                block = slice(start, start + block_size)
+                found, places = chunk.shortlist(Q[block], k, sums[block, -1])
+                if first:  # earlier rows go first, so that they win ties
+                    found = np.hstack([sums[block], found])
+                    places = np.hstack([rows[block], first + places])
+                sums[block], columns = least(found, k)
+                rows[block] = np.take_along_axis(places, columns, axis=1)
+                advance(len(found) * len(chunk.points))
     return sums, rows
+
+
+class Chunk:
+    """Some consecutive points, and what all blocks of queries need to know about them."""
+
+    def __init__(self, points: Floats, p: float) -> None:
+        self.points, self.p = points, p
+
+    def shortlist(self, Q: Floats, k: int, worst: Floats) -> tuple[Floats, Ints]:
+        """Each query's candidates in row order: their sums, padded with ∞, and their places."""
+        count, features = self.points.shape
+        if self.p == 2 and len(Q) >= 8 and count > 4 * k:
+            hopeful = self._expansion.hopeful(Q, k, worst)
+            if np.count_nonzero(hopeful) <= hopeful.size // 4:  # or else it saves nothing
+                query, place = np.divmod(np.flatnonzero(hopeful), count)
+                sums = np.empty(len(query))
+                step = max(1, CACHED // features)
+                for start in range(0, len(query), step):
+                    part = slice(start, start + step)
+                    deltas = self.points.take(place[part], axis=0) - Q.take(query[part], axis=0)
+                    sums[part] = total(deltas, self.p)
+                return packed(query, len(Q), (sums, np.inf), (place, 0))
+        step = max(1, CACHED // count)
+        table = np.vstack([self._sums(Q[start : start + step]) for start in range(0, len(Q), step)])
+        if count <= max(64, 4 * k):
+            return table, np.broadcast_to(np.arange(count), table.shape)
+        limit = at_least_k_within(table, k) if np.isinf(worst).any() else np.nextafter(worst, -1)
+        kept = np.flatnonzero(table <= limit[:, None])
+        query, place = np.divmod(kept, count)
+        return packed(query, len(Q), (table.take(kept), np.inf), (place, 0))
+
+    def _sums(self, Q: Floats) -> Floats:
+        """The additions that `total` makes, but a feature at a time, which suits a large table."""
+        if len(Q) * len(self.points) < 1024:
+            return total(self.points - Q[:, None], self.p)
+        pairs = zip(self._columns, Q.T[:, :, None], strict=True)
+        return reduce(combiner(self.p), (term(column - q, self.p) for column, q in pairs))
+
+    @cached_property
+    def _columns(self) -> Floats:
+        return np.ascontiguousarray(self.points.T)
+
+    @cached_property
+    def _expansion(self) -> "Expansion":
+        return Expansion(self.points)
+
+
+class Expansion:
+    """|a − b|² = |a|² + |b|² − 2a·b, as one matrix product. It rounds badly, so it only filters.
+
+    With d features, the product and the true left-to-right sum differ by less than
+    (3d + 8)·ε·(|a|² + |b|²), however the product is added up. That covers the move to `centre`,
+    which keeps |a| and |b| small. Taking off `slack` times those norms leaves a lower bound.
+    """
+
+    TINY = 1e-290  # more than underflow can lose
+    HUGE = 1e300  # norms below this cannot overflow
+
+    def __init__(self, points: Floats) -> None:
+        count, features = points.shape
+        self.slack = 4 * (features + 4) * np.finfo(np.float64).eps
+        sample = np.sort(points[:: count // 32 + 1], axis=0)
+        self.centre = sample[len(sample) // 2]  # a median, so that outliers do not drag it away
+        moved, self.norms = self._moved(points)
+        self.right = np.vstack([moved.T, (1 - self.slack) * self.norms, np.ones(count)])
+        self.is_safe = self.norms.max() < self.HUGE
+
+    def _moved(self, points: Floats) -> tuple[Floats, Floats]:
+        moved = points - self.centre
+        with np.errstate(over="ignore"):
+            return moved, np.einsum("ij,ij->i", moved, moved)
+
+    def hopeful(self, Q: Floats, k: int, worst: Floats) -> np.typing.NDArray[np.bool_]:
+        """For each query and point: might the point be among the k nearest?"""
+        moved, norms = self._moved(Q)
+        if not (self.is_safe and norms.max() < self.HUGE):
+            return np.ones((len(Q), len(self.norms)), dtype=bool)
+        left = np.column_stack([-2 * moved, np.ones(len(Q)), (1 - self.slack) * norms - self.TINY])
+        lower = left @ self.right
+        if np.isinf(worst).any():
+            # A sum exceeds its bound by under 2·slack·(|a|² + |b|²), and |a|² ≤ 2|b|² + 2·sum.
+            bound = at_least_k_within(lower, k)
+            worst = (bound + 7 * self.slack * norms + 2 * self.TINY) / (1 - 5 * self.slack)
+        return lower <= worst[:, None]

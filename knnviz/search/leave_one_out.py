@@ -1,0 +1,68 @@
+"""How often kNN is wrong about its own data, for many values of k from one search."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from knnviz.dataset import Floats, Ints, encode_labels
+from knnviz.search import checks
+from knnviz.search.brute_force import BruteForce
+from knnviz.search.running_vote import running_vote
+from knnviz.search.vote import WEIGHTS, weigh
+
+
+class Errors(NamedTuple):
+    """The number of points misclassified, for each k."""
+
+    training: Ints  # each point is among its own neighbours
+    leave_one_out: Ints  # each point is classified by the others
+
+
+def leave_one_out(
+    X: ArrayLike, y: ArrayLike, ks: Iterable[int], p: float = 2, weights: str = "uniform"
+) -> Ints:
+    """For each k in `ks`, how many points are misclassified by their k nearest other points."""
+    return errors_by_k(X, y, ks, p, weights).leave_one_out
+
+
+def errors_by_k(
+    X: ArrayLike, y: ArrayLike, ks: Iterable[int], p: float = 2, weights: str = "uniform"
+) -> Errors:
+    """The training errors and the leave-one-out errors for each k in `ks`."""
+    index = BruteForce(X, p)
+    _, codes = encode_labels(y, len(index.X))
+    wanted = _checked(ks, len(codes))
+    checks.check_name(weights, WEIGHTS, "weights")
+    distances, rows = index.query(index.X, wanted.max() + 1)
+
+    def errors(distances: Floats, rows: Ints) -> Ints:
+        verdicts = running_vote(codes[rows], weigh(distances, weights))
+        wrong = [np.count_nonzero(verdict.winner != codes) for verdict in verdicts]
+        return np.array(wrong, dtype=np.intp)[wanted - 1]
+
+    return Errors(errors(distances, rows), errors(*without_self(distances, rows)))
+
+
+def without_self(distances: Floats, rows: Ints) -> tuple[Floats, Ints]:
+    """From the k + 1 neighbours of each point of the data, the k that are other points."""
+    others = rows != np.arange(len(rows))[:, None]
+    # A point need not be its own first neighbour: its duplicates can even crowd it out.
+    others[others.all(axis=1), -1] = False
+    return distances[others].reshape(len(rows), -1), rows[others].reshape(len(rows), -1)
+
+
+def check_k_of_others(k: object, count: int) -> int:
+    k = checks.whole_number(k, "k", least=1)
+    if k >= count:
+        advice = f"Lower k to {count - 1} or less." if count > 1 else "Give at least 2 points."
+        raise ValueError(f"k is {k}, but leaving one point out leaves {count - 1:,}. {advice}")
+    return k
+
+
+def _checked(ks: Iterable[int], count: int) -> Ints:
+    wanted = [check_k_of_others(k, count) for k in ks] if np.iterable(ks) else []
+    if not wanted:
+        raise ValueError(f"ks must list the values of k to try, such as [1, 3, 5], not {ks!r}.")
+    return np.array(wanted, dtype=np.intp)

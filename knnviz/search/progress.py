@@ -1,0 +1,49 @@
+"""A plain-text progress bar that appears only when work takes over a second."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from time import monotonic
+
+DELAY = 1.0  # seconds before a bar appears
+INTERVAL = 0.2  # seconds between redrawings
+WIDTH = 20
+
+_silent = ContextVar("silent", default=False)
+
+
+@contextmanager
+def no_progress() -> Iterator[None]:
+    """Show no progress bar inside this block, or inside a function that it decorates."""
+    token = _silent.set(True)
+    try:
+        yield
+    finally:
+        _silent.reset(token)
+
+
+@contextmanager
+def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with each amount of work done. Of nested bars, the outer shows."""
+    shown, started = not _silent.get(), monotonic()
+    due, done, line = started + DELAY, 0, ""
+
+    def advance(amount: int) -> None:
+        nonlocal due, done, line
+        done += amount
+        if shown and done and (now := monotonic()) >= due:
+            due = now + INTERVAL
+            bar = "#" * (WIDTH * done // total)
+            left = (now - started) * (total - done) / done
+            line = f"{label} [{bar:<{WIDTH}}] {done / total:4.0%}, {left:.0f} s left".ljust(
+                len(line)
+            )
+            print(f"\r{line}", end="", file=sys.stderr, flush=True)
+
+    try:
+        with no_progress():
+            yield advance
+    finally:
+        if line:
+            print(f"\r{' ' * len(line)}\r", end="", file=sys.stderr, flush=True)
