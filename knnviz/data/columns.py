@@ -1,0 +1,193 @@
+"""What a column holds: numbers or text, and whether it only identifies the rows."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from knnviz.data.arff import Declared
+from knnviz.data.grid import SAMPLE_ROWS, Texts, short
+from knnviz.data.numerals import (
+    NO_LABEL,
+    NO_NUMBER,
+    decimal_marks,
+    is_number,
+    is_word,
+    parse_numeral,
+)
+from knnviz.dataset import Floats, Ints
+
+_ID_NAME = re.compile(
+    r"(.* )?(id|identifier|uuid)|id .*|unnamed 0|rownames?|.*(编号|序号|学号|編號|番号)"
+)
+_ID_LIKE_NAME = re.compile(
+    r"(.* )?(no|nr|num|number|nummer|numéro|número|code)|#|№|n°|nº|s n|sn|idx|index|key|row|serial"
+    r"|record|obs|observation|case|sample|specimen|subject|participant|patient|student|pupil"
+)
+_COMMON_GAPS = ("", "NA", "?")
+
+
+@dataclass(eq=False)
+class Column:
+    position: int
+    title: str | None  # None if the table has no header
+    cells: Texts
+    numbers: Floats | None = None  # NaN where one is missing, None for a column of text
+    fault: tuple[int, str] | None = None  # the first row that cannot be read as a number, and why
+    note: str | None = None
+
+    def __post_init__(self) -> None:
+        self.title = self.title and " ".join(self.title.split())
+        self.name = self.title or f"column {self.position}"
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """How often each text occurs."""
+        return Counter(map(str, self.cells.tolist()))
+
+    @cached_property
+    def present(self) -> Floats:
+        return np.empty(0) if self.numbers is None else self.numbers[~np.isnan(self.numbers)]
+
+    @cached_property
+    def whole(self) -> bool:
+        return self.numbers is not None and bool((self.present == self.present.round()).all())
+
+    @cached_property
+    def distinct(self) -> int:
+        if self.numbers is None:
+            return len(self.counts.keys() - NO_LABEL)
+        return int(np.count_nonzero(np.diff(np.sort(self.present)))) + 1
+
+    @cached_property
+    def sparse(self) -> bool:
+        """Whether most rows have no value."""
+        if self.numbers is None:
+            return sum(self.counts[gap] for gap in NO_LABEL) > len(self.cells) / 2
+        return not self.fault and len(self.present) < len(self.cells) / 2
+
+    @cached_property
+    def is_id(self) -> Literal["yes", "no", "maybe"]:
+        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.title or "")
+        name = " ".join(re.findall(r"[^\s_.:/-]+", spaced.lower()))
+        count, first = len(self.cells), self.position == 0
+        if _ID_NAME.fullmatch(name):
+            return "yes" if self.whole or self.numbers is None else "maybe"
+        if self.numbers is None:
+            return "yes" if count > 5 and self.distinct > 0.9 * count else "no"
+        if not self.whole or self.sparse or not len(values := self.present):
+            return "no"
+        unique = self.distinct == len(values)
+        rising = unique and bool((np.diff(values) > 0).all())
+        counter = unique and np.ptp(values) == len(values) - 1
+        if _ID_LIKE_NAME.fullmatch(name) or (first and self.title == ""):
+            return "yes" if rising or counter else "maybe"
+        if name.endswith("id") and unique:  # userid, but also liquid
+            return "yes" if rising or counter else "maybe"
+        if counter and count >= 20 and (rising or first):
+            return "yes" if values.min() in (0, 1) or not name else "maybe"
+        if not first or re.fullmatch(r"x[\d₁]?", name):
+            return "no"
+        digits = len(str(int(values.min())))
+        serial = digits == len(str(int(values.max()))) >= 6 and unique if name else digits >= 5
+        suspect = (counter and rising) or (rising and count >= 20) or serial
+        return "maybe" if suspect and count >= 5 and self.distinct > 0.8 * count else "no"
+
+
+@dataclass
+class Table:
+    name: str
+    columns: list[Column]
+    lines: Ints
+    unit: str  # what `lines` counts: "line" or "row"
+    notes: list[str] = field(default_factory=list)
+    declared: Declared | None = None
+    is_frame: bool = False
+
+    def __post_init__(self) -> None:
+        uses = Counter(column.name for column in self.columns)
+        for column in self.columns:
+            if uses[column.name] > 1:
+                column.name += f" (column {column.position})"
+
+
+@dataclass
+class NumberReader:
+    """Reads columns of numbers, and settles whether 1,234 and 1.234 have decimals or thousands."""
+
+    decimal: str | None  # the user's answer
+    marks: set[str]  # the decimal marks that the top of the table shows
+    separator: str | None  # None where true numbers are typed, and say nothing of those in text
+
+    def column(self, position: int, title: str | None, cells: Texts) -> Column:
+        column = Column(position, title, cells)
+        filled = cells.astype(bool)
+        sample = cells[np.flatnonzero(filled)[:: max(1, filled.sum() // SAMPLE_ROWS)]].tolist()
+        words = sum(map(is_word, sample))
+        if words == 0 or words <= sum(map(is_number, sample)):
+            if not self._read_at_once(column):
+                self._read_one_by_one(column)
+            if not column.fault and not len(column.present):
+                return Column(position, title, cells)
+        return column
+
+    def _read_at_once(self, column: Column) -> bool:
+        cells = column.cells
+        if self._mark(set(), ".") != "." and (np.strings.find(cells, ".") >= 0).any():
+            return False
+        if self._mark(set(), ",") == ",":
+            cells = np.strings.replace(cells, ",", ".")
+        present = np.logical_and.reduce([cells != gap for gap in _COMMON_GAPS])
+        numbers = np.full(len(cells), np.nan)
+        with suppress(ValueError), np.errstate(over="ignore"):
+            numbers[present] = (cells if present.all() else cells[present]).astype(np.float64)
+            # Python reads "inf" and "1_2" as numbers.
+            if not np.isinf(numbers).any() and (np.strings.find(cells, "_") < 0).all():
+                column.numbers = numbers
+        return column.numbers is not None
+
+    def _read_one_by_one(self, column: Column) -> None:
+        texts = [text for text in column.counts if text.lower() not in NO_NUMBER]
+        numerals = {text: parse_numeral(text) for text in texts}
+        units = Counter(numeral.unit for numeral in numerals.values() if numeral)
+        unit = max(units, key=units.__getitem__, default="")
+        marks = decimal_marks(numerals.values())
+        values, faults = {}, {}
+        for text, numeral in numerals.items():
+            if numeral is None or not all(map(np.isfinite, numeral.values.values())):
+                faults[text] = "which is not a number. Correct it, or write ? if it is missing"
+            elif numeral.unit != unit:
+                faults[text] = "whose unit differs from the others'. Use one unit throughout"
+            elif len(readings := set(numeral.values.values())) == 1:
+                values[text] = readings.pop()
+            elif mark := self._mark(marks, "," if "," in text else "."):
+                values[text] = numeral.values[mark]
+                if mark not in text and not column.note:
+                    column.note = f"In {column.name}, read {short(text)} as {values[text]:g}."
+            else:
+                faults[text] = (
+                    f"which is {numeral.values['.']:g} with decimal='.' and "
+                    f"{numeral.values[',']:g} with decimal=','. Give one of the two"
+                )
+        cells = column.cells.tolist()
+        column.numbers = np.array([values.get(text, np.nan) for text in cells])
+        if unit:
+            column.note = f"{column.note or ''} {column.name} is in {unit}.".strip()
+        for text, why in faults.items():
+            column.fault = cells.index(text), f"{short(text)}, {why}"
+            break
+
+    def _mark(self, in_column: set[str], written: str) -> str | None:
+        """The decimal mark by which to read a number such as 1,234, which has `written` in it."""
+        if self.decimal:
+            return self.decimal
+        ignored = set() if self.separator else {"."}
+        marks = in_column - ignored or self.marks - ignored
+        if len(marks) == 1:
+            return min(marks)
+        # Semicolons are the sign of a country that writes a thousand as 1.000.
+        return "." if not marks and written == "." and self.separator != ";" else None

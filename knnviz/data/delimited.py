@@ -1,0 +1,99 @@
+"""Text whose cells are parted by commas, semicolons, tabs, bars or spaces."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from itertools import islice
+from typing import Any, NamedTuple
+
+from bs4.dammit import UnicodeDammit
+
+from knnviz.data.grid import MAX_ROWS, SAMPLE_ROWS, SPARE_ROWS, Grid, check_size, make_grid
+from knnviz.data.numerals import is_number
+
+_FILLED_LINE = re.compile(r"^[ \t,;|]*+[^\n]", re.MULTILINE)
+_UNSPLIT = re.compile(r"[,;\t|]|^[-\d.]+ +[-\d. ]+$")
+
+
+def read_lines(data: bytes, encoding: str | None) -> tuple[list[str], list[str]]:
+    """The lines of a text file, and a note on its encoding unless that is Unicode."""
+    decoded = UnicodeDammit(data, [encoding] if encoding else [])
+    text = (decoded.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n")
+    if re.search(r"[\x01-\x08]", text[:2000]):
+        raise ValueError("This file is not text or an xlsx workbook. Save it as CSV or xlsx.")
+    if text.count("\n") > MAX_ROWS + SPARE_ROWS:
+        filled = islice(_FILLED_LINE.finditer(text), MAX_ROWS + SPARE_ROWS + 1)
+        check_size(sum(1 for _ in filled) - SPARE_ROWS)
+    notes = []
+    if not text.isascii() and not (used := decoded.original_encoding or "").startswith("utf"):
+        notes.append(f"Read the text as {used}. If letters look wrong, give encoding=.")
+    for invisible in "\0\x1a\ufeff\u200b":
+        text = text.replace(invisible, "")
+    return text.split("\n"), notes
+
+
+class _Fit(NamedTuple):
+    """How well a separator parts a sample, judged on the rows of the commonest width."""
+
+    score: float  # numbers set free, less the cells that still hold a separator
+    rows: int
+    width: int
+
+
+def split_lines(lines: list[str], **dialect: Any) -> Grid:
+    sample = list(islice((line for line in lines if line.strip(" \t,;|")), SAMPLE_ROWS))
+    sample = sample[: max(30, 200_000 // max(map(len, sample), default=1))]
+    fits = {separator: _fit(sample, separator, dialect) for separator in "\t;|, "}
+    best = max("\t;|,", key=lambda separator: fits[separator][:2])
+    # Spaces are also found within cells, as in "Class 1", so they need more than a higher score.
+    spaces, other = fits[" "], fits[best]
+    if spaces.score > other.score and (other.score <= 0 or spaces.rows > other.rows):
+        best = " "
+    return make_grid(_records(lines, best, fits[best].width, dialect), best)
+
+
+def _fit(sample: list[str], separator: str, dialect: dict[str, Any]) -> _Fit:
+    rows: list[list[str]] = []
+    with suppress(csv.Error):  # the full reading names the line
+        rows.extend(_reader(sample, separator, dialect))
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths or widths.total() < len(rows) / 4:
+        return _Fit(float("-inf"), 0, 1)
+    width = max(widths, key=lambda width: (widths[width] * width, width))
+    worth = cache(lambda cell: 1 if is_number(cell) else -bool(_UNSPLIT.search(cell)))
+    score = sum(worth(cell.strip()) for row in rows if len(row) == width for cell in row)
+    return _Fit(score, widths[width], width)
+
+
+def _reader(lines: Iterable[str], separator: str, dialect: dict[str, Any]) -> Any:
+    if separator == " ":
+        lines = (" ".join(line.split()) for line in lines)
+    ended = (line + "\n" for line in lines)
+    return csv.reader(ended, delimiter=separator, skipinitialspace=True, **dialect)
+
+
+def _records(
+    lines: list[str], separator: str, width: int, dialect: dict[str, Any]
+) -> Iterator[tuple[int, list[str]]]:
+    def swallowed_a_row(cell: str) -> bool:
+        pieces = (line.split(separator) for line in cell.split("\n")[1:])
+        return any(
+            len(piece) >= width and any(map(is_number, map(str.strip, piece))) for piece in pieces
+        )
+
+    reader, line = _reader(lines, separator, dialect), 1
+    with suppress(csv.Error):
+        for row in reader:
+            if reader.line_num > line and any(map(swallowed_a_row, row)):
+                break
+            yield line, row
+            line = reader.line_num + 1
+        else:
+            return
+    raise ValueError(
+        f"Line {line} opens a quote that it does not close, or has a cell of over "
+        f"{csv.field_size_limit():,} characters. Close the quote, or shorten the cell."
+    )
