@@ -1,14 +1,25 @@
 """The class that kNN predicts at every point of a grid."""
 
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from knnviz.dataset import as_points, encode_labels
-from knnviz.search.brute_force import BruteForce
-from knnviz.search.running_vote import Verdict
-from knnviz.search.vote import vote, weigh
+from knnviz.dataset import Ints, as_points, encode_labels
+from knnviz.search import checks
+from knnviz.search.distance import root
+from knnviz.search.grid import Axis
+from knnviz.search.running_vote import Verdict, running_vote
+from knnviz.search.tile_neighbours import TileNeighbours
+from knnviz.search.tile_votes import TileVotes
+from knnviz.search.tiles import Flags
+from knnviz.search.vote import WEIGHTS, vote, weigh
+
+FEW_CLASSES = 16  # with more, a tally for each class costs more than ranking the neighbours
+SLIDER = 50  # the values of k that are worked out together, once k is seen to change
+KEPT = 6_000_000  # the most verdicts kept, over all grid points and values of k
 
 
 def decision_map(
@@ -17,7 +28,7 @@ def decision_map(
     """The label predicted at each (x, y) of a grid, in an array of shape (len(ys), len(xs))."""
     points = as_points(X)
     labels, codes = encode_labels(y, len(points))
-    return labels[DecisionMap(points, codes, xs, ys, p).at(k).winner]
+    return labels.take(DecisionMap(points, codes, xs, ys, p).winner(k))
 
 
 class DecisionMap:
@@ -26,12 +37,94 @@ class DecisionMap:
     def __init__(
         self, X: ArrayLike, codes: ArrayLike, xs: ArrayLike, ys: ArrayLike, p: float = 2
     ) -> None:
-        self.index, self.codes = BruteForce(X, p), np.asarray(codes)
-        self.grid = np.stack(np.meshgrid(xs, ys), axis=-1)
+        self.X, self.codes, self.p = as_points(X), np.array(codes), checks.check_p(p)
+        if self.X.shape[1] != 2:
+            raise ValueError(
+                f"A decision map needs 2 features, but X has {self.X.shape[1]}. "
+                "Give it two columns, such as X[:, :2]."
+            )
+        fits = self.codes.shape == (len(self.X),) and self.codes.dtype.kind in "iu"
+        if not fits or self.codes.min() < 0:
+            raise ValueError("Give each point a class code from 0 up, or use decision_map.")
+        self.codes = self.codes.astype(np.intp)
+        self._axes = Axis(xs, "xs", self.X[:, 0], self.p), Axis(ys, "ys", self.X[:, 1], self.p)
+        across, up = (axis.lines for axis in self._axes)
+        corners = np.column_stack([across[[0, 0, -1, -1]], up[[0, -1, 0, -1]]])
+        checks.check_no_overflow(self.X.min(axis=0), self.X.max(axis=0), corners, self.p)
+        # Only ranking finds each neighbour's sum, and so whether one has underflowed.
+        self._must_rank = self.codes.max() >= FEW_CLASSES or any(
+            axis.can_underflow() for axis in self._axes
+        )
+        self._ranked: dict[tuple[str, int], Verdict] = {}
 
     def at(self, k: int, weights: str = "uniform") -> Verdict:
         """The winner, its share and the tied flag, each of shape (len(ys), len(xs))."""
-        distances, rows = self.index.query(self.grid.reshape(-1, 2), k)
-        result = vote(self.codes[rows], weigh(distances, weights), self.codes.max() + 1)
-        parts = result.winner, result.shares.max(axis=1), result.tied
-        return Verdict(*(part.reshape(self.grid.shape[:2]) for part in parts))
+        k = checks.check_k(k, len(self.X))
+        if checks.check_name(weights, WEIGHTS, "weights") == "distance" or self._must_rank:
+            if (weights, k) not in self._ranked:
+                self._rank(self._worth_ranking(k), weights)
+            winner, share, tied = map(self._as_given, self._ranked[weights, k])
+            return Verdict(winner.astype(np.intp), share, tied)
+        winner, votes, tied = map(self._as_given, self._count(k, winner_only=False))
+        return Verdict(winner.astype(np.intp), votes / k, tied)
+
+    def winner(self, k: int) -> Ints:
+        """The same as `at(k).winner`, and quicker."""
+        k = checks.check_k(k, len(self.X))
+        if self._must_rank:
+            self._rank(range(k, k + 1), "uniform")
+            return self.at(k).winner
+        return self._as_given(self._count(k, winner_only=True)[0]).astype(np.intp)
+
+    def _as_given(self, values: NDArray[Any]) -> NDArray[Any]:
+        """From the sorted grid lines to the caller's."""
+        across, up = self._axes
+        return values.take(up.line_of, axis=0).take(across.line_of, axis=1)
+
+    def _count(self, k: int, winner_only: bool) -> tuple[NDArray[Any], NDArray[Any], Flags]:
+        counter = TileVotes(*self._axes, k, self.codes, winner_only)
+        tally = counter.tally()
+        most = tally.max(axis=0)
+        leads = (tally == most).view(np.uint8)
+        winner, tied = (leads * counter.classes).max(axis=0), leads.sum(axis=0, dtype=np.uint8) > 1
+        unbroken = tied
+        if np.count_nonzero(tied) * k > tied.size // 4:  # the nearest point settles most ties
+            broken = tied & (leads & (self._nearest_class == counter.classes)).any(axis=0)
+            winner, unbroken = np.where(broken, self._nearest_class, winner), tied & ~broken
+        if unbroken.any():
+            for x, y, sums, rows in TileNeighbours(*self._axes, k, unbroken):
+                winner[y, x] = vote(self.codes[rows], weigh(sums), len(tally)).winner
+        return winner, most, tied
+
+    @cached_property
+    def _nearest_class(self) -> NDArray[Any]:
+        return self._count(1, winner_only=True)[0]
+
+    @property
+    def _shape(self) -> tuple[int, int]:
+        return len(self._axes[1].lines), len(self._axes[0].lines)
+
+    def _worth_ranking(self, k: int) -> range:
+        """Lower values of k come free with k. Higher ones are a bet that k will go on changing."""
+        room = max(1, KEPT // (self._shape[0] * self._shape[1]))
+        bet = self._ranked and not any(axis.can_underflow() for axis in self._axes)
+        top = min(len(self.X), max(SLIDER, k + SLIDER // 2), k + room - 1) if bet else k
+        return range(max(1, top - room + 1), top + 1)
+
+    def _rank(self, ks: range, weights: str) -> None:
+        self._ranked = {}
+        types = np.min_scalar_type(self.codes.max()), np.float64, np.bool_
+        results = [np.empty((len(ks), *self._shape), dtype) for dtype in types]
+        across, up = (axis.lines for axis in self._axes)
+        for x, y, sums, rows in TileNeighbours(*self._axes, ks[-1], np.ones(self._shape, bool)):
+            checks.check_no_underflow(
+                self.X, np.column_stack([across[x], up[y]]), sums, rows, self.p
+            )
+            verdicts = running_vote(self.codes.take(rows), weigh(root(sums, self.p), weights))
+            places = y * len(across) + x
+            for number, verdict in enumerate(islice(verdicts, ks[0] - 1, None)):
+                for result, values in zip(results, verdict, strict=True):
+                    result[number].ravel()[places] = values
+        self._ranked = {
+            (weights, k): Verdict(*parts) for k, *parts in zip(ks, *results, strict=True)
+        }

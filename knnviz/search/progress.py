@@ -24,17 +24,17 @@ def no_progress() -> Iterator[None]:
 
 
 @contextmanager
-def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
+def progress(label: str, total: float) -> Iterator[Callable[[float], None]]:
     """Gives a function to call with each amount of work done. Of nested bars, the outer shows."""
     shown, started = not _silent.get(), monotonic()
-    due, done, line = started + DELAY, 0, ""
+    due, done, line = started + DELAY, 0.0, ""
 
-    def advance(amount: int) -> None:
+    def advance(amount: float) -> None:
         nonlocal due, done, line
         done += amount
         if shown and done and (now := monotonic()) >= due:
             due = now + INTERVAL
-            bar = "#" * (WIDTH * done // total)
+            bar = "#" * int(WIDTH * done / total)
             left = (now - started) * (total - done) / done
             line = f"{label} [{bar:<{WIDTH}}] {done / total:4.0%}, {left:.0f} s left".ljust(
                 len(line)
