@@ -14,12 +14,13 @@ from knnviz.search.grid import Axis
 from knnviz.search.running_vote import Verdict, running_vote
 from knnviz.search.tile_neighbours import TileNeighbours
 from knnviz.search.tile_votes import TileVotes
-from knnviz.search.tiles import Flags
 from knnviz.search.vote import WEIGHTS, vote, weigh
 
 FEW_CLASSES = 16  # with more, a tally for each class costs more than ranking the neighbours
 SLIDER = 50  # the values of k that are worked out together, once k is seen to change
 KEPT = 6_000_000  # the most verdicts kept, over all grid points and values of k
+
+Parts = tuple[NDArray[Any], ...]  # a Verdict in the making
 
 
 def decision_map(
@@ -52,10 +53,11 @@ class DecisionMap:
         corners = np.column_stack([across[[0, 0, -1, -1]], up[[0, -1, 0, -1]]])
         checks.check_no_overflow(self.X.min(axis=0), self.X.max(axis=0), corners, self.p)
         # Only ranking finds each neighbour's sum, and so whether one has underflowed.
-        self._must_rank = self.codes.max() >= FEW_CLASSES or any(
-            axis.can_underflow() for axis in self._axes
-        )
-        self._ranked: dict[tuple[str, int], Verdict] = {}
+        self._can_underflow = any(axis.can_underflow() for axis in self._axes)
+        self._must_rank = self._can_underflow or self.codes.max() >= FEW_CLASSES
+        self._counted: dict[int, Parts] = {}
+        self._ranked: dict[tuple[str, int], Parts] = {}
+        self._room = max(1, KEPT // (len(across) * len(up)))  # values of k that each may hold
 
     def at(self, k: int, weights: str = "uniform") -> Verdict:
         """The winner, its share and the tied flag, each of shape (len(ys), len(xs))."""
@@ -63,10 +65,14 @@ class DecisionMap:
         if checks.check_name(weights, WEIGHTS, "weights") == "distance" or self._must_rank:
             if (weights, k) not in self._ranked:
                 self._rank(self._worth_ranking(k), weights)
-            winner, share, tied = map(self._as_given, self._ranked[weights, k])
+            winner, share, tied = (part.take(self._places) for part in self._ranked[weights, k])
             return Verdict(winner.astype(np.intp), share, tied)
-        winner, votes, tied = map(self._as_given, self._count(k, winner_only=False))
-        return Verdict(winner.astype(np.intp), votes / k, tied)
+        if k not in self._counted:
+            if len(self._counted) == self._room:
+                self._counted.clear()
+            self._counted[k] = tuple(map(self._as_given, self._count(k, winner_only=False)))
+        winner, votes, tied = self._counted[k]
+        return Verdict(winner.astype(np.intp), votes / k, tied.copy())
 
     def winner(self, k: int) -> Ints:
         """The same as `at(k).winner`, and quicker."""
@@ -81,14 +87,15 @@ class DecisionMap:
         across, up = self._axes
         return values.take(up.line_of, axis=0).take(across.line_of, axis=1)
 
-    def _count(self, k: int, winner_only: bool) -> tuple[NDArray[Any], NDArray[Any], Flags]:
+    def _count(self, k: int, winner_only: bool) -> Parts:
         counter = TileVotes(*self._axes, k, self.codes, winner_only)
         tally = counter.tally()
         most = tally.max(axis=0)
         leads = (tally == most).view(np.uint8)
         winner, tied = (leads * counter.classes).max(axis=0), leads.sum(axis=0, dtype=np.uint8) > 1
         unbroken = tied
-        if np.count_nonzero(tied) * k > tied.size // 4:  # the nearest point settles most ties
+        # The nearest point settles most ties, and all of them between two classes.
+        if np.count_nonzero(tied) * k > tied.size // 4 and (len(tally) == 2 or not winner_only):
             broken = tied & (leads & (self._nearest_class == counter.classes)).any(axis=0)
             winner, unbroken = np.where(broken, self._nearest_class, winner), tied & ~broken
         if unbroken.any():
@@ -100,31 +107,30 @@ class DecisionMap:
     def _nearest_class(self) -> NDArray[Any]:
         return self._count(1, winner_only=True)[0]
 
-    @property
-    def _shape(self) -> tuple[int, int]:
-        return len(self._axes[1].lines), len(self._axes[0].lines)
-
     def _worth_ranking(self, k: int) -> range:
         """Lower values of k come free with k. Higher ones are a bet that k will go on changing."""
-        room = max(1, KEPT // (self._shape[0] * self._shape[1]))
-        bet = self._ranked and not any(axis.can_underflow() for axis in self._axes)
-        top = min(len(self.X), max(SLIDER, k + SLIDER // 2), k + room - 1) if bet else k
-        return range(max(1, top - room + 1), top + 1)
+        bet = self._ranked and not self._can_underflow
+        top = min(len(self.X), SLIDER if k <= SLIDER else 2 * k, k + self._room - 1) if bet else k
+        return range(max(1, top - self._room + 1), top + 1)
 
     def _rank(self, ks: range, weights: str) -> None:
+        """Keep the verdicts for these values of k, in the order in which the tiles give them."""
         self._ranked = {}
-        types = np.min_scalar_type(self.codes.max()), np.float64, np.bool_
-        results = [np.empty((len(ks), *self._shape), dtype) for dtype in types]
         across, up = (axis.lines for axis in self._axes)
-        for x, y, sums, rows in TileNeighbours(*self._axes, ks[-1], np.ones(self._shape, bool)):
-            checks.check_no_underflow(
-                self.X, np.column_stack([across[x], up[y]]), sums, rows, self.p
-            )
+        places = np.empty((len(up), len(across)), np.intp)
+        types = np.min_scalar_type(self.codes.max()), np.float64, np.bool_
+        results = [np.empty((len(ks), places.size), dtype) for dtype in types]
+        done = 0
+        for x, y, sums, rows in TileNeighbours(*self._axes, ks[-1], np.ones(places.shape, bool)):
+            if self._can_underflow:
+                queries = np.column_stack([across[x], up[y]])
+                checks.check_no_underflow(self.X, queries, sums, rows, self.p)
             verdicts = running_vote(self.codes.take(rows), weigh(root(sums, self.p), weights))
-            places = y * len(across) + x
             for number, verdict in enumerate(islice(verdicts, ks[0] - 1, None)):
                 for result, values in zip(results, verdict, strict=True):
-                    result[number].ravel()[places] = values
-        self._ranked = {
-            (weights, k): Verdict(*parts) for k, *parts in zip(ks, *results, strict=True)
-        }
+                    result[number, done : done + len(x)] = values
+            places[y, x] = done + np.arange(len(x))
+            done += len(x)
+        self._places = self._as_given(places)
+        for k, *parts in zip(ks, *results, strict=True):
+            self._ranked[weights, k] = tuple(parts)

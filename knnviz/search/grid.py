@@ -1,13 +1,14 @@
 """A grid of queries in the plane. A term depends on one axis, so a whole grid line shares it."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from knnviz.dataset import Floats, Ints, as_points
 from knnviz.search.distance import term
 
-LEAF = 4  # grid lines along each side of the smallest tile
-REMEMBERED = 2**18  # entries in the largest table worth keeping
+TABLE = 2**18  # entries in the largest table of powers that repays its making
 ROUNDING = 1e-15  # np.power can be out by an ulp, so a larger gap might give a smaller term
 
 
@@ -27,40 +28,38 @@ class Axis:
         lines = as_points(np.reshape(given, (-1, 1)), name)[:, 0]
         self.lines, self.line_of = np.unique(lines, return_inverse=True)
         self.coordinates, self.p = np.append(coordinates, np.inf), p
-        self._tables: dict[tuple[str, int], Floats] = {}
+        self._tables: dict[int, Floats] = {}
 
     def spans(self, size: int) -> int:
         return -(-len(self.lines) // size)
 
-    def terms(self, lines: Ints, rows: Ints) -> Floats:
-        return self._looked_up("term", 1, lines, rows)
+    def middles(self, size: int, spans: Ints) -> tuple[Floats, Floats]:
+        """The middle of each span, and how far from it the span reaches."""
+        first, last = self.lines.take([spans * size, spans * size + size - 1], mode="clip")
+        middle = first + (last - first) / 2
+        return middle, np.maximum(middle - first, last - middle)
+
+    def terms(self, size: int, spans: Ints, rows: Ints) -> Floats:
+        """From the middles of spans to points. A span of size 1 is a line."""
+        count, width = self.spans(size), len(self.coordinates)
+        if self.p in (1, 2, math.inf) or count * width > TABLE:
+            return term(self.coordinates.take(rows) - self.middles(size, spans)[0], self.p)
+        if size not in self._tables:
+            middles = self.middles(size, np.arange(count)[:, None])[0]
+            self._tables[size] = term(self.coordinates - middles, self.p)
+        return self._tables[size].take(np.minimum(spans, count - 1) * width + rows)
 
     def bounds(self, size: int, spans: Ints, rows: Ints) -> tuple[Floats, Floats]:
         """The least and the greatest term from each point to any line of a span."""
-        return self._looked_up("near", size, spans, rows), self._looked_up("far", size, spans, rows)
+        ends = np.array([spans * size, spans * size + size - 1])
+        terms, (first, last) = self.terms(1, ends, rows), self.lines.take(ends, mode="clip")
+        points = self.coordinates.take(rows)
+        near = np.where((first <= points) & (points <= last), 0, terms.min(axis=0))
+        return near * (1 - ROUNDING), terms.max(axis=0) * (1 + ROUNDING)
 
     def can_underflow(self) -> bool:
         """Is any point so close to a line, yet not on it, that its term is 0?"""
-        points = self.coordinates[:-1]
-        beside = np.searchsorted(self.lines, points) + np.array([[-1], [0], [1]])
-        deltas = points - self.lines.take(beside, mode="clip")
+        points = np.unique(self.coordinates[:-1])
+        beside = np.searchsorted(points, self.lines) + np.array([[-1], [0], [1]])
+        deltas = points.take(beside, mode="clip") - self.lines
         return bool(np.any(deltas[term(deltas, self.p) == 0]))
-
-    def _looked_up(self, kind: str, size: int, spans: Ints, rows: Ints) -> Floats:
-        count, width = self.spans(size), len(self.coordinates)
-        spans = np.minimum(spans, count - 1)  # a tile may overhang the grid
-        if count * width > REMEMBERED:
-            return self._measured(kind, size, spans, self.coordinates.take(rows))
-        if (kind, size) not in self._tables:
-            every_span = np.arange(count)[:, None]
-            self._tables[kind, size] = self._measured(kind, size, every_span, self.coordinates)
-        return self._tables[kind, size].take(spans * width + rows)
-
-    def _measured(self, kind: str, size: int, spans: Ints, points: Floats) -> Floats:
-        first = self.lines.take(spans * size)
-        if kind == "term":
-            return term(points - first, self.p)
-        last = self.lines.take(spans * size + size - 1, mode="clip")
-        if kind == "near":
-            return term(points - np.clip(points, first, last), self.p) * (1 - ROUNDING)
-        return term(np.maximum(points - first, last - points), self.p) * (1 + ROUNDING)

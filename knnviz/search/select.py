@@ -45,3 +45,26 @@ def packed(line: Ints, count: int, *lists: tuple[NDArray[Any], float]) -> tuple[
         tables.append(np.full(filled.shape, padding, values.dtype))
         tables[-1][filled] = values
     return tuple(tables)
+
+
+def kth_and_next(table: Floats, ks: Ints) -> Floats:
+    """The k-th least entry of each line, and the one after it (∞ if there is none).
+
+    The lines lie along the last axis, which stays, with length 1. `ks` follows the axis before.
+    """
+    *shape, width = table.shape
+    most = int(ks.max())
+    if width > max(100, 2 * most):
+        table, width = np.partition(table, most)[..., : most + 1], most + 1
+    kth = np.arange(0, table.size, width).reshape(shape) + ks - 1
+    pair = np.sort(table).take([kth, kth + 1], mode="clip")
+    if most == width:
+        pair[1][..., ks == width] = np.inf
+    return pair[..., None]
+
+
+def count_in_lines(flags: NDArray[np.bool_]) -> Ints:
+    """flags.sum(axis=-1), several times quicker on short lines."""
+    small = np.min_scalar_type(flags.shape[-1])
+    counts: Ints = np.einsum("...i->...", flags.view(np.uint8), dtype=small).astype(np.intp)
+    return counts

@@ -31,18 +31,21 @@ class TileNeighbours(Tiling):
     def __iter__(self) -> Iterator[Neighbours]:
         for tiles in self.leaves():
             x, y = self.lines(tiles)
-            row, column, tile = np.nonzero(self.wanted[y[:, None], x])
-            x_terms = self.across.terms(x[..., None], tiles.rows)[column, tile]
-            y_terms = self.up.terms(y[..., None], tiles.rows)[row, tile]
+            wanted = self.wanted[y[:, None], x]
+            wanted[1:] &= (y[1:] > y[:-1])[:, None]  # a tile that overhangs repeats its last line
+            wanted[:, 1:] &= x[1:] > x[:-1]
+            row, column, tile = np.nonzero(wanted)
+            x_terms = self.across.terms(1, x[..., None], tiles.rows)[column, tile]
+            y_terms = self.up.terms(1, y[..., None], tiles.rows)[row, tile]
             sums, places = least(self.combine(x_terms, y_terms), self.k)
             rows = tiles.rows.take(places + tile[:, None] * tiles.rows.shape[1])
             yield Neighbours(x[column, tile], y[row, tile], sums, rows)
 
-    def sift(self, tiles: Tiles, lower: Floats, upper: Floats) -> tuple[Flags, Ints]:
-        kept, tally = super().sift(tiles, lower, upper)
+    def sift(self, tiles: Tiles, sure: Flags, possible: Flags) -> tuple[Flags, Ints]:
+        kept = possible.reshape(len(tiles.x), -1)
         wanted = self._wanted_at(tiles.size)
         kept[~wanted.take(np.ravel_multi_index((tiles.y, tiles.x), wanted.shape, "clip"))] = False
-        return kept, tally
+        return kept, tiles.tally
 
     def _wanted_at(self, size: int) -> Flags:
         """For each tile of this size: does it hold a wanted grid point?"""

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knnviz.dataset import Floats, Ints
-from knnviz.search.grid import LEAF, Axis
-from knnviz.search.select import least
-from knnviz.search.tiles import Flags, Tiles, Tiling, count_in_lines
+from knnviz.search.grid import Axis
+from knnviz.search.select import count_in_lines, kth_and_next
+from knnviz.search.tiles import LEAF, Flags, Tiles, Tiling
 
-PAIRWISE = 64  # up to this many candidates, comparing every pair is quicker than sorting
+PAIRWISE = 28  # up to this many candidates, comparing every pair is quicker than sorting
 
 
 class TileVotes(Tiling):
@@ -29,11 +29,7 @@ class TileVotes(Tiling):
 
     def tally(self) -> NDArray[Any]:
         """Each class's votes at each grid point, with shape (classes, lines up, lines across)."""
-        if self.k == self.no_point:  # every point has a seat
-            self.by_leaf.T[...] = np.bincount(self.codes[:-1])
-            counted = []
-        else:
-            counted = [(tiles.y, tiles.x, self._count(tiles)) for tiles in self.leaves()]
+        counted = [(tiles.y, tiles.x, self._count(tiles)) for tiles in self.leaves()]
         classes, high, wide = self.by_leaf.shape
         tally = self.by_leaf.reshape(classes, 1, -1).repeat(LEAF**2, axis=1)
         for y, x, votes in counted:
@@ -42,17 +38,13 @@ class TileVotes(Tiling):
         tally = tally.reshape(classes, high * LEAF, wide * LEAF)
         return tally[:, : len(self.up.lines), : len(self.across.lines)]
 
-    def sift(self, tiles: Tiles, lower: Floats, upper: Floats) -> tuple[Flags, Ints]:
-        # An open tile has more candidates than seats, or its tally would be known.
-        seats = self.k - tiles.tally.sum(axis=0)
-        first_loser = np.arange(len(seats)) * lower.shape[1] + seats
-        sure = upper < np.sort(lower).take(first_loser)[:, None]
-        unsure = (lower <= np.sort(upper).take(first_loser - 1)[:, None]) & ~sure
-        members = self.codes.take(tiles.rows) == self.classes
-        tally, hopes = (
-            tiles.tally + count_in_lines(members & sure),
-            count_in_lines(members & unsure),
-        )
+    def sift(self, tiles: Tiles, sure: Flags, possible: Flags) -> tuple[Flags, Ints]:
+        members = self.codes.take(tiles.rows) == self.classes[..., None]
+        tally, unsure = tiles.tally, possible
+        if sure.any():
+            tally = tally + count_in_lines(members & sure).reshape(tally.shape)
+            unsure = possible & ~sure
+        hopes = count_in_lines(members & unsure).reshape(tally.shape)
         seats = self.k - tally.sum(axis=0)
         floor = tally + np.maximum(0, seats - (hopes.sum(axis=0) - hopes))
         ceiling = tally + np.minimum(seats, hopes)
@@ -60,8 +52,9 @@ class TileVotes(Tiling):
         if self.winner_only:
             finished |= (ceiling >= floor.max(axis=0)).sum(axis=0) == 1
         self._paint(tiles, np.flatnonzero(finished), floor)
-        unsure[finished] = False
-        return unsure, tally
+        kept = unsure.reshape(len(finished), -1)
+        kept[finished] = False
+        return kept, tally
 
     def _paint(self, tiles: Tiles, which: Ints, tally: Ints) -> None:
         side, (_, high, wide) = tiles.size // LEAF, self.by_leaf.shape
@@ -73,26 +66,37 @@ class TileVotes(Tiling):
 
     def _count(self, tiles: Tiles) -> NDArray[Any]:
         """The votes at each grid point of some leaves, with shape (classes, LEAF², tiles)."""
-        x, y = self.lines(tiles)
-        rows = np.ascontiguousarray(tiles.rows.T)[:, None]
-        sums = self.combine(self.across.terms(x, rows)[:, None], self.up.terms(y, rows)[:, :, None])
-        rank = ranks(sums.reshape(len(rows), -1)).reshape(len(rows), LEAF**2, -1)
-        seated = rank < (self.k - tiles.tally.sum(axis=0)).astype(np.min_scalar_type(len(rows)))
-        members = self.codes.take(rows) == self.classes[..., None]
+        count = self._by_pairs if tiles.rows.shape[1] <= PAIRWISE else self._by_sorting
         small = self.by_leaf.dtype
-        votes: NDArray[Any] = (seated & members).view(np.uint8).sum(axis=1, dtype=small)
-        return votes + tiles.tally.astype(small)[:, None]
+        votes: NDArray[Any] = count(tiles).astype(small) + tiles.tally.astype(small)[:, None]
+        return votes
 
+    def _sums(self, x: Ints, y: Ints, rows: Ints) -> Floats:
+        sums: Floats = self.combine(self.across.terms(1, x, rows), self.up.terms(1, y, rows))
+        return sums
 
-def ranks(sums: Floats) -> NDArray[Any]:
-    """For each entry, how many in its column come before it. Of equal sums, the upper is first."""
-    rank = np.zeros(sums.shape, np.min_scalar_type(len(sums)))
-    if len(sums) > PAIRWISE:
-        _, order = least(np.ascontiguousarray(sums.T), len(sums))
-        np.put_along_axis(rank.T, order, np.arange(len(sums))[None], axis=1)
-        return rank
-    for place in range(1, len(sums)):
-        overtaken = (sums[place] < sums[:place]).view(np.uint8)
-        rank[:place] += overtaken
-        rank[place] = place - overtaken.sum(axis=0, dtype=np.uint8)
-    return rank
+    def _by_pairs(self, tiles: Tiles) -> NDArray[Any]:
+        (x, y), width = self.lines(tiles), tiles.rows.shape[1]
+        rows = np.ascontiguousarray(tiles.rows.T)[:, None]
+        sums = self._sums(x, y[:, None], rows[:, None]).reshape(width, LEAF**2, -1)
+        rank = np.zeros(sums.shape, np.uint8)
+        for place in range(1, width):
+            overtaken = (sums[place] < sums[:place]).view(np.uint8)  # an earlier row wins a tie
+            rank[:place] += overtaken
+            rank[place] = place - overtaken.sum(axis=0, dtype=np.uint8)
+        seated = rank < self.seats(tiles).astype(np.uint8)
+        members = self.codes.take(rows) == self.classes[..., None]
+        votes: NDArray[Any] = (seated & members).view(np.uint8).sum(axis=1, dtype=np.uint8)
+        return votes
+
+    def _by_sorting(self, tiles: Tiles) -> Ints:
+        (x, y), seats = self.lines(tiles), self.seats(tiles)
+        sums = self._sums(x[..., None], y[:, None, :, None], tiles.rows)
+        sums = sums.reshape(LEAF**2, *tiles.rows.shape)
+        last_in, first_out = kth_and_next(sums, seats)
+        seated = sums <= last_in
+        crowded = np.nonzero((last_in == first_out)[..., 0])
+        level = sums[crowded] == last_in[crowded]  # the earliest of these get the last seats
+        spare = seats[crowded[1]] - count_in_lines(seated[crowded] & ~level)
+        seated[crowded] &= ~level | (level.cumsum(axis=1) <= spare[:, None])
+        return count_in_lines(seated & (self.codes.take(tiles.rows) == self.classes[..., None]))

@@ -1,9 +1,10 @@
 """Narrowing down the neighbours of a grid, from one large tile to many small ones.
 
-Across a tile, each point's sum lies between a lower and an upper bound. A point whose lower bound
-exceeds the k-th least upper bound is a neighbour nowhere in the tile, nor in any part of it.
+A point that is a neighbour nowhere in a tile is a neighbour nowhere in its parts, so each tile
+hands its parts an ever shorter list of candidates.
 """
 
+import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,12 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knnviz.dataset import Floats, Ints
-from knnviz.search.distance import combiner
-from knnviz.search.grid import LEAF, Axis
+from knnviz.search.ball_tree import ROUNDING
+from knnviz.search.distance import combiner, root, term
+from knnviz.search.grid import Axis
 from knnviz.search.progress import progress
+from knnviz.search.select import count_in_lines, kth_and_next
 
 Flags = NDArray[np.bool_]
+Judged = tuple[Flags, Flags]
 
+LEAF = 4  # grid lines along each side of the smallest tile
 BATCH = 2**14  # candidates handled at a time
 WAITING = 2**20  # candidates held at one level, which bounds memory when few can be ruled out
 SLACK = 2**11  # padding that costs less than starting another batch
@@ -47,7 +52,7 @@ class Tiling:
 
     def __init__(self, across: Axis, up: Axis, k: int, class_count: int = 0) -> None:
         self.across, self.up, self.k, self.class_count = across, up, k, class_count
-        self.combine = combiner(across.p)
+        self.p, self.combine = across.p, combiner(across.p)
         self.no_point = len(across.coordinates) - 1
 
     def leaves(self) -> Iterator[Tiles]:
@@ -55,19 +60,32 @@ class Tiling:
         longest = max(len(self.across.lines), len(self.up.lines), 2 * LEAF)
         origin, no_votes = np.zeros(1, np.intp), np.zeros((self.class_count, 1), np.intp)
         whole = Lists(origin, origin, no_votes, np.arange(self.no_point), origin + self.no_point)
-        with progress("Drawing the map", 1) as self._advance:
+        with progress("Mapping decisions", 1) as self._advance:
             yield from self._descend(1 << (longest - 1).bit_length(), [whole], portion=1)
 
-    def sift(self, tiles: Tiles, lower: Floats, upper: Floats) -> tuple[Flags, Ints]:
+    def sift(self, tiles: Tiles, sure: Flags, possible: Flags) -> tuple[Flags, Ints]:
         """Which candidates each tile keeps, and its tally. A tile that keeps none is finished."""
-        return lower <= np.sort(upper)[:, self.k - 1, None], tiles.tally
+        raise NotImplementedError
+
+    def seats(self, tiles: Tiles) -> Ints:
+        """How many of each tile's candidates are neighbours of any one of its grid points."""
+        seats: Ints = self.k - tiles.tally.sum(axis=0)
+        return seats
+
+    def lines(self, tiles: Tiles) -> tuple[Ints, Ints]:
+        """The grid lines through some leaves, across and up, each of shape (LEAF, tiles)."""
+        offsets = np.arange(LEAF)[:, None]
+        return (
+            np.minimum(tiles.x * LEAF + offsets, len(self.across.lines) - 1),
+            np.minimum(tiles.y * LEAF + offsets, len(self.up.lines) - 1),
+        )
 
     def _descend(self, size: int, parts: list[Lists], portion: float) -> Iterator[Tiles]:
         """`portion` is the share of the whole work that these tiles stand for."""
         level = Lists(*(np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)))
         each = portion / max(len(level.rows), 1)
         cuts = 2
-        while 4 * cuts**2 * len(level.rows) <= 2 * BATCH and size > cuts * LEAF:
+        while cuts**2 * len(level.rows) <= BATCH and size > cuts * LEAF:
             cuts *= 2  # with little to do, skip a level
         waiting, used = [], 0
         for tiles, candidates in self._batches(size, level):
@@ -86,7 +104,7 @@ class Tiling:
     def _batches(self, size: int, level: Lists) -> Iterator[tuple[Tiles, int]]:
         """Tiles with about as many candidates as each other, and how many they have in all."""
         starts = np.cumsum(level.lengths) - level.lengths
-        order = np.argsort(level.lengths)[::-1][: np.count_nonzero(level.lengths)]
+        order = np.argsort(level.lengths)[::-1]
         while len(order):
             width = level.lengths[order[0]]
             lengths = level.lengths[order[: BATCH // width + 1]]
@@ -94,36 +112,47 @@ class Tiling:
             batch, order, lengths = order[:count], order[count:], lengths[:count]
             rows = level.rows.take(starts[batch, None] + np.arange(width), mode="clip")
             rows[np.arange(width) >= lengths[:, None]] = self.no_point
-            tiles = Tiles(size, level.x[batch], level.y[batch], level.tally[:, batch], rows)
-            yield tiles, int(lengths.sum())
+            tally = level.tally.take(batch, axis=1)
+            yield Tiles(size, level.x[batch], level.y[batch], tally, rows), int(lengths.sum())
 
     def _split(self, tiles: Tiles, cuts: int) -> Lists:
-        size, (count, width) = tiles.size // cuts, tiles.rows.shape
-        x = tiles.x * cuts + np.arange(min(cuts, self.across.spans(size)))[:, None]
-        y = tiles.y * cuts + np.arange(min(cuts, self.up.spans(size)))[:, None, None]
-        x_bounds = self.across.bounds(size, x[..., None], tiles.rows)
-        y_bounds = self.up.bounds(size, y[..., None], tiles.rows)
-        with np.errstate(over="ignore"):
-            lower, upper = (
-                self.combine(*pair).reshape(-1, width)
-                for pair in zip(x_bounds, y_bounds, strict=True)
-            )
-        x, y = (spans.ravel() for spans in np.broadcast_arrays(x, y))
-        parent = np.arange(len(x)) % count
-        children = Tiles(size, x, y, tiles.tally[:, parent], tiles.rows.take(parent, axis=0))
-        kept, tally = self.sift(children, lower, upper)
-        kept[(x >= self.across.spans(size)) | (y >= self.up.spans(size))] = False
-        return Lists(x, y, tally, children.rows.take(np.flatnonzero(kept)), count_in_lines(kept))
+        size = tiles.size // cuts
+        wide, high = self.across.spans(size), self.up.spans(size)
+        x = tiles.x * cuts + np.arange(min(cuts, wide))[:, None]
+        y = tiles.y * cuts + np.arange(min(cuts, high))[:, None, None]
+        judge = self._by_triangles if self.p >= 1 else self._by_bounds
+        with np.errstate(over="ignore", invalid="ignore"):
+            sure, possible = judge(size, x[..., None], y[..., None], tiles.rows, self.seats(tiles))
+        count, parts = len(tiles.rows), len(x) * len(y)
+        x, y = (x + 0 * y).ravel(), (y + 0 * x).ravel()
+        children = Tiles(size, x, y, np.tile(tiles.tally, parts), tiles.rows)
+        kept, tally = self.sift(children, *(f.reshape(parts, count, -1) for f in (sure, possible)))
+        kept[(x >= wide) | (y >= high)] = False
+        rows = np.tile(tiles.rows.ravel(), parts).take(np.flatnonzero(kept))
+        lengths = count_in_lines(kept)
+        open = np.flatnonzero(lengths)
+        return Lists(x[open], y[open], tally.take(open, axis=1), rows, lengths[open])
 
-    def lines(self, tiles: Tiles) -> tuple[Ints, Ints]:
-        """The grid lines through some leaves, across and up, each of shape (LEAF, tiles)."""
-        offsets = np.arange(LEAF)[:, None]
-        return (
-            np.minimum(tiles.x * LEAF + offsets, len(self.across.lines) - 1),
-            np.minimum(tiles.y * LEAF + offsets, len(self.up.lines) - 1),
+    def _by_triangles(self, size: int, x: Ints, y: Ints, rows: Ints, seats: Ints) -> Judged:
+        """Which candidates are neighbours throughout a tile, and which may be anywhere in it.
+
+        Leaving the middle changes no distance by more than the tile's radius, so two points can
+        change places only if their distances from the middle are within a diameter.
+        """
+        p = self.p
+        sums = self.combine(self.across.terms(size, x, rows), self.up.terms(size, y, rows))
+        halves = self.across.middles(size, x)[1], self.up.middles(size, y)[1]
+        diameter = 2 * root(self.combine(*(term(half, p) for half in halves)), p)
+        diameter = diameter * (1 + ROUNDING) + 8 * root(sys.float_info.min, p)
+        last_in, first_out = root(kth_and_next(sums, seats), p)
+        inner = term(np.maximum(first_out * (1 - ROUNDING) - diameter, 0), p)
+        outer = term(last_in * (1 + ROUNDING) + diameter, p)
+        return sums < inner, sums <= np.minimum(outer, sys.float_info.max)
+
+    def _by_bounds(self, size: int, x: Ints, y: Ints, rows: Ints, seats: Ints) -> Judged:
+        """The same from each point's least and greatest sum, since p < 1 breaks the triangles."""
+        lower, upper = map(
+            self.combine, self.across.bounds(size, x, rows), self.up.bounds(size, y, rows)
         )
-
-
-def count_in_lines(flags: Flags) -> Ints:
-    counts: Ints = np.einsum("...i->...", flags.view(np.uint8), dtype=np.intp)
-    return counts
+        last_in = np.minimum(kth_and_next(upper, seats)[0], sys.float_info.max)
+        return upper < kth_and_next(lower, seats)[1], lower <= last_in

@@ -61,7 +61,7 @@ def test_awkward_points(case, p):
 def test_any_grid_any_classes_and_any_batch_size(seed, monkeypatch):
     rng = np.random.default_rng(seed)
     if seed % 2:
-        monkeypatch.setattr(grid, "REMEMBERED", 0)
+        monkeypatch.setattr(grid, "TABLE", 0)
         monkeypatch.setattr(tiles, "BATCH", 256)
         monkeypatch.setattr(tiles, "WAITING", 512)
     count = rng.choice([2, 9, 60, 400])
