@@ -33,7 +33,12 @@ def read_arff(lines: list[str]) -> tuple[Grid, list[str], Declared]:
             names.append(attribute[1] or attribute[2] or attribute[3])
             kinds.append(attribute[4].lower())
         elif role := re.match(r"@(input|output)s?\s(.*)", line, re.IGNORECASE):
-            roles[role[1].lower()] = [name.strip(" \t'\"") for name in role[2].split(",")]
+            roles[role[1].lower()] = [name.strip().strip("'\"") for name in role[2].split(",")]
+            if unknown := [name for name in roles[role[1].lower()] if name and name not in names]:
+                raise ValueError(
+                    f"Line {number} names {short(unknown[0])}, but no @attribute above it does. "
+                    "Correct the name."
+                )
         elif line and not line.lower().startswith("@relation"):
             raise ValueError(
                 f"Line {number} ({short(line)}) should be '@attribute NAME TYPE' or '@data'. "

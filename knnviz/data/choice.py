@@ -59,12 +59,10 @@ def is_measurement(column: Column) -> bool:
 
 def why_not_a_feature(table: Table, column: Column) -> str | None:
     """Why a column is left out by default, if it is."""
-    if column.numbers is None and not column.distinct:
-        return "empty"
+    if column.numbers is None:
+        return "text" if column.distinct else "empty"
     if column.is_id == "yes":
         return "an id"
-    if column.numbers is None:
-        return "text"
     if table.declared and column.position not in table.declared.inputs:
         return "not declared as a numeric input"
     return "mostly empty" if column.sparse else None

@@ -89,12 +89,13 @@ class Column:
         if name.endswith("id") and unique:  # userid, but also liquid
             return "yes" if rising or counter else "maybe"
         if counter and count >= 20 and (rising or first):
-            return "yes" if values.min() in (0, 1) or not name else "maybe"
-        if not first or re.fullmatch(r"x[\d₁]?", name):
-            return "no"
-        digits = len(str(int(values.min())))
-        serial = digits == len(str(int(values.max()))) >= 6 and unique if name else digits >= 5
-        suspect = (counter and rising) or (rising and count >= 20) or serial
+            return "yes" if values.min() in (0, 1) else "maybe"
+        # Long serial numbers start alike, or stand first.
+        low, high = values.min(), values.max()
+        serial = unique and low >= 100_000 and high < low * (10 if first else 1.2)
+        serial |= first and not name and low >= 10_000
+        leading = first and rising and not re.fullmatch(r"x[\d₁]?", name)
+        suspect = serial or (leading and (counter or count >= 20))
         return "maybe" if suspect and count >= 5 and self.distinct > 0.8 * count else "no"
 
 

@@ -9,27 +9,44 @@ from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from bs4.dammit import UnicodeDammit
+import chardet
 
 from knnviz.data.grid import MAX_ROWS, SAMPLE_ROWS, SPARE_ROWS, Grid, check_size, make_grid
 from knnviz.data.numerals import is_number
 
+# What Excel and Notepad write. The fewer the candidates, the better the guess from a few labels.
+_ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030", "big5"),
+]
 _FILLED_LINE = re.compile(r"^[ \t,;|]*+[^\n]", re.MULTILINE)
 _UNSPLIT = re.compile(r"[,;\t|]|^[-\d.]+ +[-\d. ]+$")
 
 
 def read_lines(data: bytes, encoding: str | None) -> tuple[list[str], list[str]]:
     """The lines of a text file, and a note on its encoding unless that is Unicode."""
-    decoded = UnicodeDammit(data, [encoding] if encoding else [])
-    text = (decoded.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n")
-    if re.search(r"[\x01-\x08]", text[:2000]):
+    encoding = (
+        encoding
+        or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    )
+    if encoding is None:
         raise ValueError("This file is not text or an xlsx workbook. Save it as CSV or xlsx.")
+    try:
+        text = data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+    except (LookupError, UnicodeError) as error:
+        raise ValueError(
+            f"This file cannot be read as {encoding} ({error}). Save it as UTF-8, or give "
+            "encoding= the right one, such as 'cp1252' or 'gbk'."
+        ) from None
     if text.count("\n") > MAX_ROWS + SPARE_ROWS:
         filled = islice(_FILLED_LINE.finditer(text), MAX_ROWS + SPARE_ROWS + 1)
         check_size(sum(1 for _ in filled) - SPARE_ROWS)
     notes = []
-    if not text.isascii() and not (used := decoded.original_encoding or "").startswith("utf"):
-        notes.append(f"Read the text as {used}. If letters look wrong, give encoding=.")
+    if not text.isascii() and not encoding.lower().startswith("utf"):
+        notes.append(
+            f"Read the text as {encoding}. If letters look wrong, save the file as UTF-8, "
+            "or give encoding=, such as 'cp1252' or 'gbk'."
+        )
     for invisible in "\0\x1a\ufeff\u200b":
         text = text.replace(invisible, "")
     return text.split("\n"), notes

@@ -10,13 +10,7 @@ import numpy as np
 from knnviz.data.choice import LABEL_NAMES
 from knnviz.data.grid import Grid, Mask, Texts, short, top_rows
 from knnviz.data.numerals import is_number, is_word
-
-_SUMMARY = re.compile(
-    r"((grand |sub)?totals?|sum|summe|gesamt|totale|suma|mean|average|avg|median|min(imum)?"
-    r"|max(imum)?|count|std|sd|stdev|mittelwert|moyenne|合计|总计|合計|平均值?|итого)"
-    r"\s*(\(.*\))?\s*[:：]?",
-    re.IGNORECASE,
-)
+from knnviz.data.summaries import drop_summaries
 
 
 def trim(grid: Grid, header: bool | None, declared: list[str] | None = None) -> list[str] | None:
@@ -31,7 +25,7 @@ def trim(grid: Grid, header: bool | None, declared: list[str] | None = None) -> 
         again[again] = [row[: len(names)].tolist() == names for row in grid.cells[again]]
         grid.leave_out(again, "repeats of the header")
     _drop_remarks(grid, numeric)
-    _drop_summaries(grid, numeric)
+    drop_summaries(grid, numeric)
     if grid.separator:
         names = _check_widths(grid, names)
 
@@ -64,30 +58,43 @@ def _take_header(grid: Grid, numeric: Mask, header: bool | None) -> list[str] | 
     def breadth(row: int) -> int:
         return min(len(set(sample[row]) - {""}), int(usual))
 
-    first = next((r for r in range(len(sample)) if filled[r] >= usual and has_number(r)), None)
+    def names_columns(row: int) -> bool:
+        return has_word(row) and not has_number(row) and breadth(row) >= usual
+
+    def starts_data(row: int) -> bool:
+        # "Survey, 2020, spring" holds a number, but the header is still to come.
+        title = has_word(row) and any(map(names_columns, range(len(sample))[row + 1 : row + 6]))
+        return filled[row] >= usual and has_number(row) and not title
+
+    first = next(filter(starts_data, range(len(sample))), None)
+    if len(sample) > 1 and filled.max() < 2:
+        raise ValueError(
+            "Only one column was found. Part the label and the features with commas, "
+            "semicolons, tabs or spaces."
+        )
     if first is None:
-        if len(sample) > 1 and usual < 2:
-            raise ValueError(
-                "Only one column was found. Part the label and the features with commas, "
-                "semicolons, tabs or spaces."
-            )
         first = int(np.argmax(filled >= usual)) + 1
         wordy = [first - 1]
     else:
         wordy = [r for r in range(first) if has_word(r) and breadth(r) >= max(2, usual / 2)]
-    top = max(reversed(wordy), key=breadth, default=None)
+
+    def has_class(row: int) -> bool:
+        return bool(((sample[first:] == sample[row]) & (sample[row] != ""))[:, ~numeric].any())
+
+    top = max(wordy, key=lambda row: (breadth(row), not has_class(row), row), default=None)
     if header is False:
         top = None
     elif top is None:
-        top = first if header or _is_header(grid, first, numeric) else None
-    elif first < len(sample) and filled[top] < filled[first] and _are_years(sample[first:]):
-        top = first
+        top = first if header or _is_header(grid, first, numeric, header) else None
+    elif first < len(sample) and (sample[first, 1:] != "")[sample[top, 1:] == ""].any():
+        # It leaves columns unnamed, so it may be a title over a header of numbers.
+        top = first if _is_header(grid, first, numeric, header) else top
 
     # Beside a header, rows of words are titles or units. Other rows are data with gaps.
     extra = np.zeros(len(grid.cells), dtype=bool)
     for row in range(first):
         above = top is not None and row < top
-        unlike_data = has_word(row) and (top is None or not has_number(row))
+        unlike_data = has_word(row) and not has_class(row) and (top is None or not has_number(row))
         extra[row] = row != top and (above or filled[row] < 2 or unlike_data)
     names = None if top is None else grid.cells[top, : grid.widths[top]].tolist()
     grid.leave_out(extra, "text above the data")
@@ -112,7 +119,7 @@ def _are_years(rows: Texts) -> bool:
     return regular or sum(1 for cell in below if is_year(cell)) < len(below) / 10
 
 
-def _is_header(grid: Grid, row: int, numeric: Mask) -> bool:
+def _is_header(grid: Grid, row: int, numeric: Mask, answer: bool | None) -> bool:
     """Whether a first row that holds numbers is a header all the same."""
     cells, below = grid.cells[row], grid.cells[row + 1 :]
     texts = [at for at in np.flatnonzero(~numeric) if is_word(cells[at])]
@@ -126,6 +133,8 @@ def _is_header(grid: Grid, row: int, numeric: Mask) -> bool:
         min(Counter(filter(None, below[:, at].tolist())).values(), default=0) > 1 for at in texts
     )
     if lone_label or (len(numbers) > 2 and numbers in counts) or any(map(is_word, cells[numeric])):
+        if answer:
+            return True
         raise ValueError(
             f"Is {grid.quote(row)} a header? It holds numbers, but is unlike the rows below it. "
             "Give header=True if it names the columns, or header=False if it is data."
@@ -151,22 +160,6 @@ def _drop_remarks(grid: Grid, numeric: Mask) -> None:
     grid.leave_out(odd, "remarks")
 
 
-def _drop_summaries(grid: Grid, numeric: Mask) -> None:
-    """Totals and means at the foot. "Total" and "average" can also be classes, but those recur."""
-    cells = grid.cells
-    found = np.zeros(len(cells), dtype=bool)
-    for row in range(len(cells) - 1, 0, -1):
-        at = next((at for at, cell in enumerate(cells[row]) if _SUMMARY.fullmatch(cell)), None)
-        if at is None or (not numeric[at] and (cells[:row, at] == cells[row, at]).any()):
-            break
-        found[row] = True
-        words = [cell.lower() for cell in cells[:, at].tolist()]
-        found |= [word == "subtotal" or word.endswith(" total") for word in words]
-        if row < len(cells) - 10:
-            break
-    grid.leave_out(found & ~found.all(), "totals and other summaries")
-
-
 def _check_widths(grid: Grid, names: list[str] | None) -> list[str] | None:
     """A separator too many or too few would shift numbers into the wrong columns."""
     present = grid.cells.astype(bool)
@@ -182,8 +175,9 @@ def _check_widths(grid: Grid, names: list[str] | None) -> list[str] | None:
         return names
     row = int(wrong.argmax())
     text = short((grid.separator or "").join(grid.cells[row, : grid.widths[row]]))
+    cells = "1 cell" if grid.widths[row] == 1 else f"{grid.widths[row]} cells"
     raise ValueError(
-        f"Line {grid.lines[row]} ({text}) has {grid.widths[row]} cells, but "
+        f"Line {grid.lines[row]} ({text}) has {cells}, but "
         f"{'the header names' if names else 'most rows have'} {most}. Write ? for a missing value, "
         f"and put double quotes round a name or value that holds {grid.separator!r}."
     )

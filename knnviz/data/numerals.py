@@ -15,6 +15,8 @@ _PARTS = re.compile(
     r"(?P<sign>[-+−–]?)(?P<before>[$€£¥￥₹]?)\s?(?P<digits>[.,]?\d(?:[\d.,'’\s]*[\d.])?)"
     r"(?P<power>[eE][-+]?\d+)?\s?(?P<after>[%$€£¥₹]|°[CF]?|[kcmµμ]?[mgsl]|元)?"
 )
+_PLAIN = re.compile(r"-?\d+(?:[.,]\d+)?")
+_FULL_WIDTH = str.maketrans("．，－＋％", ".,-+%")
 _DIGITS = {
     ".": re.compile(r"(?:\d*|(?!0)\d{1,3}(?:[,'’\s]\d{3})+|\d\d?(?:,\d\d)+,\d{3})(?:\.\d*)?"),
     ",": re.compile(r"(?:\d*|(?!0)\d{1,3}(?:[.'’\s]\d{3})+)(?:,\d+)?"),
@@ -29,7 +31,7 @@ class Numeral(NamedTuple):
 
 
 def parse_numeral(text: str) -> Numeral | None:
-    if not (parts := _PARTS.fullmatch(text)):
+    if not (parts := _PARTS.fullmatch(text.translate(_FULL_WIDTH))):
         return None
     sign = "" if parts["sign"] in "+" else "-"
     values = {}
@@ -41,7 +43,7 @@ def parse_numeral(text: str) -> Numeral | None:
 
 
 def is_number(text: str) -> bool:
-    return text.isdecimal() or parse_numeral(text) is not None
+    return _PLAIN.fullmatch(text) is not None or parse_numeral(text) is not None
 
 
 def is_word(text: str) -> bool:

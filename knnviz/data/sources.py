@@ -1,6 +1,5 @@
 """From a file or a DataFrame to a Table of columns."""
 
-import codecs
 import os
 from pathlib import Path
 from typing import Any
@@ -27,10 +26,6 @@ def read_table(
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
     if header is not None and not isinstance(header, bool):
         raise ValueError(f"header must be True or False, not {header!r}. Titles are found unaided.")
-    try:
-        codecs.lookup(encoding or "utf-8")
-    except LookupError:
-        raise ValueError(f"There is no encoding {encoding!r}. Try 'cp1252' or 'gbk'.") from None
     if hasattr(source, "iloc") and hasattr(source, "columns"):
         return _read_frame(source, decimal)
     if not isinstance(source, str | os.PathLike):

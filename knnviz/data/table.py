@@ -11,6 +11,7 @@ from knnviz.data.classes import read_classes
 from knnviz.data.columns import Column, Table
 from knnviz.data.grid import few, short
 from knnviz.data.sources import read_table
+from knnviz.data.summaries import ends_with_total
 from knnviz.dataset import Dataset, Floats, Ints
 
 
@@ -39,6 +40,9 @@ def load_table(
     X = _points(table, chosen)
     names, y = read_classes(table, target, ignore_case)
     usable = _usable_rows(table, [*chosen, target], X, y)
+    if ends_with_total(X[usable]):
+        line, usable = table.lines[usable[-1]], usable[:-1]
+        table.notes.append(f"Left out {table.unit} {line}, which is the sum of the others.")
     found, y = np.unique(y[usable], return_inverse=True)
 
     notes = [f"The label is {target.name}.", *table.notes, *(c.note for c in chosen if c.note)]
