@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from knnviz.dataset import Floats, Ints, as_points
 from knnviz.search import checks
 from knnviz.search.distance import root
+from knnviz.search.progress import progress
 from knnviz.search.search import Search
 from knnviz.search.trace import BuildStep, Trace, Work
 
@@ -73,8 +74,10 @@ class Index(ABC):
 
     def _nearest(self, queries: Floats, k: int, backtrack: bool) -> tuple[Floats, Ints]:
         sums, rows = np.empty((len(queries), k)), np.empty((len(queries), k), dtype=np.intp)
-        for number, query in enumerate(queries):
-            sums[number], rows[number] = _ranked(self._run(query, k, backtrack, traced=False))
+        with progress("Finding neighbours", len(queries)) as advance:
+            for number, query in enumerate(queries):
+                sums[number], rows[number] = _ranked(self._run(query, k, backtrack, traced=False))
+                advance(1)
         return sums, rows
 
     def __repr__(self) -> str:
