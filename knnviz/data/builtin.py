@@ -33,7 +33,7 @@ def _bands() -> Dataset:
 
 def _moons() -> Dataset:
     X, y = datasets.make_moons(64, noise=0.2, random_state=4)
-    return _plane("moons", 3 * X, y, query=(0.9, 0.9))
+    return _plane("moons", 3 * X, y, query=(1.4, 0.6))
 
 
 def _circles() -> Dataset:

@@ -1,8 +1,7 @@
 """What every index refuses, and the advice that it gives."""
 
-import math
 from collections.abc import Collection
-from numbers import Real
+from numbers import Integral, Real
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +15,7 @@ def whole_number(value: object, name: str, least: int) -> int:
         raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
     if float(value) < least:
         raise ValueError(f"{name} must be {least} or more, not {value}.")
-    return math.floor(value)
+    return int(float(value))
 
 
 def check_k(k: object, count: int) -> int:
@@ -33,6 +32,15 @@ def check_p(p: object) -> float:
     if isinstance(p, bool) or not isinstance(p, Real) or not float(p) > 0:
         raise ValueError(f"p must be a number above 0, such as 1, 2 or float('inf'), not {p!r}.")
     return float(p)
+
+
+def check_step(step: object, count: int) -> int:
+    """A position among `count` steps. Negative ones count from the end."""
+    if not isinstance(step, Integral) or not -count <= int(step) < count:
+        raise ValueError(
+            f"step must be a whole number from 0 to {count - 1}, or -1 for the last, not {step!r}."
+        )
+    return int(step) % count
 
 
 def check_name(name: object, valid: Collection[str], what: str) -> str:

@@ -3,6 +3,7 @@
 import heapq
 
 from knnviz.search.best import Best
+from knnviz.search.checks import check_step
 from knnviz.search.partial_distance import Partial, first_queue
 from knnviz.search.trace import NONE, Trace
 
@@ -25,12 +26,10 @@ class Replay:
 
     def seek(self, position: int) -> "Replay":
         """Move to just after step `position`. Negative positions count from the end."""
-        count = len(self.trace)
-        if isinstance(position, float) or not -count <= position < count:
-            raise ValueError(f"step must be a whole number from 0 to {count - 1}, not {position}.")
-        if position % count < self.position:
+        position = check_step(position, len(self.trace))
+        if position < self.position:
             self._rewind()
-        while self.position < position % count:
+        while self.position < position:
             self._advance()
         return self
 

@@ -1,0 +1,1 @@
+"""Pictures as data: marks in panels, for either painter. Start reading at marks.py."""

@@ -1,0 +1,67 @@
+"""Labels beside points in the plane, placed so that they cover nothing that matters."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from knnviz.scene.marks import Mark, Text
+from knnviz.scene.plane import Plane, flat
+from knnviz.scene.text import width
+
+_ANGLES = np.radians(np.arange(0, 360, 30))
+_DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_CLEARANCE = 13  # pixels: the radius of a ring, or of the query
+
+
+class Label(NamedTuple):
+    key: str
+    at: ArrayLike
+    text: str
+    colour: str = "ink"
+    link: str = ""
+    needed: bool = False  # shown even where it must cover something
+
+
+def row_label(plane: Plane, row: int, colour: str = "ink", needed: bool = False) -> Label:
+    return Label(f"label{row}", plane.xy[row], str(plane.numbers[row]), colour, f"row{row}", needed)
+
+
+def place_labels(plane: Plane, labels: Sequence[Label], query: ArrayLike) -> list[Mark]:
+    """Each label in turn takes the freest side of its point, away from the query if it can."""
+    if not labels:
+        return []
+    anchors = np.array([flat(label.at) for label in labels])
+    spots, centre = plane.pixels(anchors), plane.pixels(query)
+    points = plane.pixels(plane.xy) if len(plane.xy) <= 600 else np.empty((0, 2))
+    taken = np.vstack([centre, spots])  # the centres and half-sizes of what must stay clear
+    halves = np.full(taken.shape, _CLEARANCE - 3.0)
+    size = np.array([plane.rect.width, plane.rect.height])
+    marks: list[Mark] = []
+    for label, (x, y), spot in zip(labels, anchors.tolist(), spots, strict=True):
+        half = np.array([width(label.text) * 0.54 + 1, 8])
+        shifts = _DIRECTIONS * (half + _CLEARANCE + 2)
+        places = (spot + shifts)[:, None]
+        clashes = (abs(places - taken) < half + halves).all(axis=2).sum(axis=1)
+        clashes += 9 * (abs(places[:, 0] - size / 2) > size / 2 - half - (2, 24)).any(axis=1)
+        covered = (abs(places - points) < half + plane.symbol_size).all(axis=2).sum(axis=1)
+        outward = _DIRECTIONS @ (spot - centre) / (np.hypot(*(spot - centre)) + 1)
+        side = int(np.argmin(100 * clashes + 3 * covered - outward))
+        if clashes[side] == 0 or label.needed:
+            taken, halves = np.vstack([taken, places[side]]), np.vstack([halves, half])
+            dx, dy = shifts[side].round(1).tolist()
+            marks.append(
+                Text(
+                    label.key,
+                    x,
+                    y,
+                    label.text,
+                    label.colour,
+                    bold=True,
+                    halo=True,
+                    shift=(dx, dy),
+                    link=label.link,
+                )
+            )
+    return marks
