@@ -1,0 +1,1 @@
+"""Explorers: pure functions from declared parameters to steps. Start reading at parameters.py."""

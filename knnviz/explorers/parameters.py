@@ -1,0 +1,129 @@
+"""How an explorer declares its parameters. One declaration gives the controls and the checks."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any, Literal
+
+import numpy as np
+
+from knnviz.scene.marks import Run
+from knnviz.scene.text import exponent
+from knnviz.search.checks import check_p, whole_number
+
+Values = Mapping[str, Any]  # by parameter name; "dataset" is a Dataset
+Options = Sequence[tuple[str, Any]]  # (label, plain value)
+
+
+@dataclass(frozen=True)
+class Control:
+    """A control, described so that both a notebook and an exported page can build it.
+
+    A "range" runs over `limits` (least, most, step). A "slider", a "dropdown" and "toggles" offer
+    `options`. A "number" is typed.
+    """
+
+    kind: Literal["range", "slider", "dropdown", "toggles", "checkbox", "number"]
+    label: str
+    options: Options = ()
+    limits: tuple[float, float, float] = (0, 0, 1)
+    enabled: bool = True
+    shown: bool = True
+
+    def including(self, value: Any) -> "Control":
+        """The control, stretched if need be to reach a number that was set in code."""
+        least, most, step = self.limits
+        if not isinstance(value, Real) or math.isnan(number := float(value)):
+            return self
+        if self.kind == "range" and math.isfinite(number):
+            return replace(self, limits=(min(least, number), max(most, number), step))
+        if self.kind == "slider" and all(value != known for _, known in self.options):
+            options = [*self.options, (exponent(number), value)]
+            return replace(self, options=tuple(sorted(options, key=lambda option: option[1])))
+        return self
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """`default` and `control` may be functions of the values of the parameters declared earlier.
+
+    `check` returns the value to use or raises ValueError. A parameter without a control is set by
+    input on the stage, or in code. It returns to its default when one of `resets_with` changes.
+    If it `rewinds`, changing it goes back to the first step.
+    """
+
+    name: str
+    default: Any
+    control: Control | Callable[[Values], Control] | None = None
+    check: Callable[[Any], Any] = lambda value: value
+    resets_with: tuple[str, ...] = ()
+    rewinds: bool = False
+
+
+@dataclass(frozen=True)
+class Explorer:
+    """`run` takes the parameters as keywords, and depends on nothing else."""
+
+    name: str
+    parameters: Sequence[Parameter]
+    run: Callable[..., Run]
+
+
+def dataset(default: str) -> Parameter:
+    """Its dropdown is filled in with the datasets on offer."""
+    return Parameter("dataset", default, Control("dropdown", "Dataset"))
+
+
+def choice(
+    name: str, label: str, options: Options, kind: Literal["dropdown", "toggles"] = "toggles"
+) -> Parameter:
+    """One of `options`, the first by default."""
+    return Parameter(name, options[0][1], Control(kind, label, tuple(options)))
+
+
+def count(name: str, label: str, default: int, least: int, most: int) -> Parameter:
+    """A whole number. The slider ends at `most`, but code may ask for more."""
+    control = Control("range", label, limits=(least, most, 1))
+    return Parameter(name, default, control, lambda value: whole_number(value, name, least))
+
+
+def switch(name: str, label: str, default: Any) -> Parameter:
+    def check(value: Any) -> bool:
+        if not isinstance(value, bool | np.bool_):
+            raise ValueError(f"{name} must be True or False, not {value!r}.")
+        return bool(value)
+
+    return Parameter(name, default, Control("checkbox", label), check)
+
+
+def place(name: str, resets_with: tuple[str, ...] = ()) -> Parameter:
+    """A position in the plane, as a tuple. None leaves the choice to the explorer."""
+
+    def check(value: Any) -> tuple[float, ...] | None:
+        if value is None:
+            return None
+        given = np.array(value, dtype=object, ndmin=1)
+        if given.shape not in ((1,), (2,)) or not all(
+            isinstance(part, Real) and math.isfinite(part) for part in given
+        ):
+            raise ValueError(
+                f"{name} must be a place in the picture: two finite numbers, such as (1, 2). "
+                f"It is {value!r}."
+            )
+        return tuple(map(float, given))
+
+    return Parameter(name, None, check=check, resets_with=resets_with)
+
+
+def enabled_when(parameter: Parameter, applies: Callable[[Values], bool]) -> Parameter:
+    """Greys the control out where it has no effect."""
+    control = parameter.control
+    assert isinstance(control, Control)
+    return replace(parameter, control=lambda values: replace(control, enabled=applies(values)))
+
+
+_EXPONENTS = (0.25, 0.35, 0.5, 0.75, 1, 1.25, 1.5, 2, 2.5, 3, 4, 6, 8, 16, math.inf)
+K = count("k", "k", 5, 1, 25)
+P = Parameter("p", 2, Control("slider", "p", tuple((exponent(p), p) for p in _EXPONENTS)), check_p)
+WEIGHTS = choice("weights", "Weights", [("Equal", "uniform"), ("1 / distance", "distance")])

@@ -1,0 +1,103 @@
+// Turns pointer and keyboard input on a panel into parameter changes, in the panel's coordinates.
+
+/** @type {Record<string, Pair | undefined>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const NUDGE = 6; // pixels for each press of an arrow key; Shift makes it five times as many
+
+/**
+ * @param {import("./panel.js").PanelView} panel
+ * @param {import("./feed.js").Feed} feed
+ */
+export function listen(panel, feed) {
+  const { element } = panel;
+  /** @type {((at: Pair) => void) | undefined} What the pressed pointer does as it moves. */
+  let follow;
+
+  /** Moves by some pixels, but not out of the panel. @param {Pair} from @param {Pair} by @returns {Pair} */
+  function moved([x, y], [dx, dy]) {
+    const [left, right, bottom, top] = panel.data.window;
+    const { width, height } = panel.surface;
+    /** @type {(value: number, a: number, b: number) => number} */
+    const within = (value, a, b) => {
+      const inset = Math.abs(b - a) / 100;
+      return Math.min(Math.max(value, Math.min(a, b) + inset), Math.max(a, b) - inset);
+    };
+    return [
+      within(x + (dx * (right - left)) / width, left, right),
+      within(y + (dy * (bottom - top)) / height, bottom, top),
+    ];
+  }
+
+  /** @param {PointerEvent} event */
+  const pointerAt = (event) => moved([panel.data.window[0], panel.data.window[3]], panel.pixelsOf(event));
+
+  /** The handle moves at once, and the picture follows. @param {string} parameter @param {Pair} at */
+  function carry(parameter, at) {
+    panel.held.set(parameter, at);
+    panel.placeHandles();
+    feed.set({ [parameter]: at });
+  }
+
+  /** @param {PointerEvent} event @returns {typeof follow} */
+  function gesture(event) {
+    const mark = panel.markAt(event.target);
+    const { drag, paint } = panel.data;
+    if (mark?.pick) return undefined;
+    if (mark?.kind === "Handle") {
+      /** @type {HTMLElement | null} */ (/** @type {Element} */ (event.target).closest(".knnviz-handle"))?.focus({ preventScroll: true });
+      return (at) => carry(mark.parameter, at);
+    }
+    if (paint) {
+      const earlier = /** @type {unknown[]} */ (feed.values[paint[0]] ?? []);
+      /** @type {Pair[]} */
+      const stroke = [];
+      return (at) => feed.set({ [paint[0]]: [...earlier, [paint[1], (stroke.push(at), [...stroke])]] });
+    }
+    // A finger on the open plane scrolls the page, so only its tap counts.
+    return drag && event.pointerType !== "touch" ? (at) => carry(drag, at) : undefined;
+  }
+
+  element.addEventListener("pointerdown", (event) => {
+    if (event.button || !event.isPrimary || !feed.live) return;
+    follow = gesture(event);
+    if (!follow) return;
+    element.setPointerCapture(event.pointerId);
+    feed.pressed = true;
+    if (panel.markAt(event.target)?.kind !== "Handle") follow(pointerAt(event));
+  });
+  element.addEventListener("pointermove", (event) => {
+    if (follow) follow(pointerAt(event));
+    else if (panel.data.hover && feed.live) feed.set({ [panel.data.hover]: pointerAt(event) });
+  });
+  element.addEventListener("lostpointercapture", (event) => {
+    if (event.target !== element || !follow) return;
+    follow = undefined;
+    feed.release();
+  });
+  element.addEventListener("pointerleave", (event) => {
+    const { hover } = panel.data;
+    if (hover && feed.live && event.pointerType !== "touch") feed.set({ [hover]: null });
+  });
+  element.addEventListener("pointerup", (event) => {
+    const tapped = panel.data.drag || panel.data.hover;
+    const isTap = event.pointerType === "touch" && !follow && !panel.markAt(event.target)?.pick;
+    if (isTap && tapped && feed.live) carry(tapped, pointerAt(event));
+  });
+  element.addEventListener("click", (event) => {
+    const pick = panel.markAt(event.target)?.pick;
+    if (pick && feed.live) feed.set(pick[1]);
+  });
+  element.addEventListener("keydown", (event) => {
+    const mark = panel.markAt(event.target);
+    const arrow = ARROWS[event.key];
+    if (!mark || !feed.live) return;
+    if (mark.kind === "Handle" && arrow) {
+      const pixels = event.shiftKey ? 5 * NUDGE : NUDGE;
+      const from = panel.held.get(mark.parameter) ?? mark.at;
+      carry(mark.parameter, moved(from, [arrow[0] * pixels, arrow[1] * pixels]));
+    } else if (mark.pick && (event.key === "Enter" || event.key === " ")) feed.set(mark.pick[1]);
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  });
+}

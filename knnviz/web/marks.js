@@ -1,0 +1,152 @@
+// Paints one mark. `style` sets what a mark looks like, and `place` where it is, which may glide.
+
+import { html, paintOf, percent, setAttributes, svg } from "./dom.js";
+
+/**
+ * @typedef {{look: Look, hatch: string, width: number, height: number}} Surface
+ * @typedef {HTMLElement | SVGElement} Drawn
+ * @typedef {object} Painter
+ * @property {() => Drawn} make
+ * @property {(element: Drawn, mark: Mark, surface: Surface) => void} style
+ * @property {(element: Drawn, mark: Mark, xy: number[], surface: Surface) => void} place
+ */
+
+/** @param {number[]} xy @param {boolean} closed */
+function outlineOf(xy, closed) {
+  const end = closed ? "Z" : "";
+  let path = "";
+  let down = false;
+  for (let i = 0; i < xy.length; i += 2) {
+    if (Number.isNaN(xy[i])) path += down ? end : "";
+    else path += `${down ? "L" : "M"}${xy[i]} ${xy[i + 1]}`;
+    down = !Number.isNaN(xy[i]);
+  }
+  return path && path + end;
+}
+
+/** @type {Painter["style"]} */
+function styleShape(element, mark, surface) {
+  setAttributes(element, {
+    fill: mark.hatch ? `url(#${surface.hatch}${mark.fill && "-solid"})` : paintOf(mark.fill),
+    "fill-opacity": mark.hatch ? 1 : mark.opacity,
+    stroke: paintOf(mark.stroke),
+    "stroke-width": mark.width,
+    "stroke-dasharray": mark.dash ? `${2 * mark.width + 1} ${2 * mark.width + 1}` : "",
+    "data-ghost": mark.ghost ? "true" : "",
+    role: mark.pick ? "button" : "",
+    tabindex: mark.pick ? 0 : "",
+    "aria-label": mark.pick?.[0] ?? "",
+  });
+}
+
+/** One path for each class, however many points there are. @type {Painter["place"]} */
+function placeSymbols(element, mark, xy, { look }) {
+  /** @type {Map<number, string>} */
+  const paths = new Map();
+  const r = mark.size;
+  /** @type {Map<number, string>} The outline of each class's symbol, relative to its centre. */
+  const stamps = new Map();
+  for (const code of [...new Set(mark.classes)].sort((a, b) => a - b)) {
+    const corners = look.shapes[look.classes[code % look.classes.length][1]];
+    const moves = corners?.map(([x, y], i) => {
+      const [fromX, fromY] = corners[i - 1] ?? [0, 0];
+      return `${i ? "l" : "m"}${(r * (x - fromX)).toFixed(2)} ${(r * (y - fromY)).toFixed(2)}`;
+    });
+    stamps.set(code, moves?.join("") ?? `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`);
+    paths.set(code, "");
+  }
+  mark.classes.forEach((code, i) => {
+    paths.set(code, `${paths.get(code)}M${xy[2 * i]} ${xy[2 * i + 1]}${stamps.get(code)}z`);
+  });
+  element.replaceChildren(
+    ...[...paths].map(([code, d]) => {
+      const colour = paintOf(look.classes[code % look.classes.length][0]);
+      const fill = mark.filled ? colour : paintOf("paper");
+      return svg("path", { d, fill, stroke: colour, "stroke-width": r / 4 });
+    }),
+  );
+}
+
+/** @type {Painter["style"]} */
+function styleRaster(element, mark, { look }) {
+  const canvas = /** @type {HTMLCanvasElement} */ (element);
+  const [rows, columns] = mark.shape;
+  const inks = new Uint8ClampedArray(
+    mark.palette.flatMap(([name, opacity]) => [
+      ...[1, 3, 5].map((at) => parseInt(look.colours[name].slice(at, at + 2), 16)),
+      255 * opacity,
+    ]),
+  );
+  const image = new ImageData(columns, rows);
+  const [palette, pixels] = [new Uint32Array(inks.buffer), new Uint32Array(image.data.buffer)];
+  for (let run = 0, at = 0; run < mark.runs.length; run += 2) {
+    pixels.fill(palette[mark.runs[run]], at, (at += mark.runs[run + 1]));
+  }
+  setAttributes(canvas, { width: columns, height: rows });
+  canvas.style.imageRendering = mark.smooth ? "auto" : "pixelated";
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
+}
+
+/** @param {Drawn} element @param {number[]} edges @param {Surface} surface */
+function cover(element, [left, top, right, bottom], { width, height }) {
+  Object.assign(element.style, {
+    left: percent(left, width),
+    top: percent(top, height),
+    width: percent(right - left, width),
+    height: percent(bottom - top, height),
+  });
+}
+
+/** @type {Record<Mark["kind"], Painter>} */
+export const PAINTERS = {
+  Path: {
+    make: () => svg("path"),
+    style: styleShape,
+    place: (element, mark, xy) => setAttributes(element, { d: outlineOf(xy, mark.closed) }),
+  },
+  Box: {
+    make: () => svg("rect"),
+    style: styleShape,
+    place(element, { size: [width, height], radius }, [x, y]) {
+      setAttributes(element, { x: x - width / 2, y: y - height / 2, width, height, rx: radius });
+    },
+  },
+  Symbols: { make: () => svg("g"), style() {}, place: placeSymbols },
+  Text: {
+    make: () => svg("text"),
+    style(element, mark) {
+      element.textContent = mark.text;
+      setAttributes(element, {
+        fill: paintOf(mark.colour),
+        "font-size": mark.size,
+        "font-weight": mark.bold ? "bold" : "",
+        "text-anchor": mark.anchor,
+        "data-mono": mark.mono ? "true" : "",
+        "data-halo": mark.halo ? "true" : "",
+      });
+    },
+    place(element, { shift, size }, [x, y]) {
+      setAttributes(element, { x: x + shift[0], y: y + shift[1] + 0.35 * size });
+    },
+  },
+  Raster: {
+    make: () => html("canvas", { "aria-hidden": "true" }),
+    style: styleRaster,
+    place: (element, _, xy, surface) => cover(element, xy, surface),
+  },
+  Handle: {
+    make: () =>
+      html(
+        "div",
+        { class: "knnviz-handle", role: "button", tabindex: 0, "aria-roledescription": "draggable point" },
+        svg(
+          "svg",
+          { viewBox: "-22 -22 44 44", "aria-hidden": "true" },
+          svg("circle", { r: 10, fill: paintOf("ink"), stroke: paintOf("paper"), "stroke-width": 1.5 }),
+          svg("path", { d: "M-5 0H5M0-5V5", stroke: paintOf("paper"), "stroke-width": 2 }),
+        ),
+      ),
+    style: (element, mark) => setAttributes(element, { "aria-label": mark.label }),
+    place: (element, _, [x, y], surface) => cover(element, [x - 22, y - 22, x + 22, y + 22], surface),
+  },
+};

@@ -1,0 +1,131 @@
+// The stage: panels, a caption and the transport, fed by Python. It knows nothing about kNN.
+
+import { html, paintOf, setAttributes } from "./dom.js";
+import { Feed } from "./feed.js";
+import { listen } from "./input.js";
+import { lightUp, linksAt } from "./links.js";
+import { PanelView } from "./panel.js";
+import { Transport } from "./transport.js";
+
+/** @param {HTMLElement} element @param {Words} words */
+function write(element, words) {
+  const nodes = words.map(([text, colour]) => (colour ? html("b", { style: `color:${paintOf(colour)}` }, text) : text));
+  // A screen reader speaks a status again whenever it is rewritten.
+  if (element.textContent !== words.map(([text]) => text).join("")) element.replaceChildren(...nodes);
+}
+
+export class Stage {
+  /**
+   * Give Python's messages to `feed.receive`, and call `feed.hello` once Python can answer.
+   * @param {Look} look
+   * @param {(request: object) => void} send
+   */
+  constructor(look, send) {
+    this.look = look;
+    this.feed = new Feed(look, send, () => this.show());
+    this.transport = new Transport(this.feed);
+    /** @type {Map<string, PanelView>} */
+    this.panels = new Map();
+    /** @type {{run: Run, step: number} | undefined} */
+    this.shown = undefined;
+    this.revision = 0;
+    this.lit = "";
+    this.board = html("div", { class: "knnviz-board", style: `--shape:${look.size.join("/")}` });
+    this.caption = html("p", { class: "knnviz-caption", role: "status" });
+    this.counters = html("div", { class: "knnviz-counters" });
+    this.notice = html("div", { class: "knnviz-notice", hidden: "hidden" }, "Waiting for Python…");
+    this.element = html(
+      "div",
+      { class: "knnviz-stage", role: "group", "aria-label": "Explorer", tabindex: 0, "data-live": "false", "data-revision": 0 },
+      this.board,
+      this.caption,
+      html("div", { class: "knnviz-footer" }, this.transport.element, this.counters),
+      this.notice,
+    );
+    this.element.addEventListener("keydown", (event) => this.onKey(event));
+  }
+
+  show() {
+    const { feed, shown } = this;
+    const { run, step } = feed;
+    const frame = run?.frames[step];
+    if (run && frame && (run !== shown?.run || step !== shown.step)) {
+      const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+      this.paint(frame, !still && run === shown?.run && Math.abs(step - shown.step) === 1);
+      this.transport.show(run, step);
+      if (run !== shown?.run) this.revision += 1;
+      this.shown = { run, step };
+    }
+    for (const panel of this.panels.values()) {
+      if (!panel.held.size || !feed.settled) continue;
+      panel.held.clear();
+      panel.placeHandles();
+    }
+    this.notice.hidden = !feed.overdue;
+    setAttributes(this.element, {
+      "data-live": String(feed.live),
+      "data-revision": this.revision,
+      "data-step": this.shown?.step ?? "",
+      "data-settled": String(feed.settled && !!frame),
+      "data-loaded": String(!!run && !run.frames.includes(undefined)),
+    });
+  }
+
+  /** @param {Frame} frame @param {boolean} glide */
+  paint(frame, glide) {
+    const focused = this.board.contains(document.activeElement);
+    for (const [key, panel] of this.panels) {
+      if (frame.panels.some((data) => data.key === key)) continue;
+      if (panel.held.size) this.feed.pressed = false; // its pointer will never report a release
+      panel.element.remove();
+      this.panels.delete(key);
+    }
+    frame.panels.forEach((data, place) => {
+      const panel = this.panels.get(data.key) ?? this.addPanel(data);
+      if (this.board.children[place] !== panel.element) {
+        this.board.insertBefore(panel.element, this.board.children[place] ?? null);
+      }
+      panel.show(data, glide);
+      if (this.lit) lightUp(panel, this.lit);
+    });
+    write(this.caption, frame.caption);
+    write(this.counters, frame.counters);
+    if (focused && !this.board.contains(document.activeElement)) this.element.focus({ preventScroll: true });
+  }
+
+  /** @param {PanelData} data */
+  addPanel(data) {
+    const panel = new PanelView(data, this.look);
+    this.panels.set(data.key, panel);
+    listen(panel, this.feed);
+    panel.element.addEventListener("pointermove", (event) => this.light(event.buttons ? "" : linksAt(panel, event)));
+    panel.element.addEventListener("pointerleave", () => this.light(""));
+    return panel;
+  }
+
+  /** @param {string} links */
+  light(links) {
+    if (links !== this.lit) for (const panel of this.panels.values()) lightUp(panel, links);
+    this.lit = links;
+  }
+
+  /** @param {KeyboardEvent} event */
+  onKey(event) {
+    const { step, run } = this.feed;
+    if (!run || run.count === 1 || event.ctrlKey || event.metaKey || event.altKey) return;
+    /** @type {Record<string, number | undefined>} */
+    const targets = { ArrowLeft: step - 1, ArrowRight: step + 1, Home: 0, End: run.count - 1 };
+    const target = targets[event.key];
+    if (target !== undefined) this.transport.jump(target);
+    else if (event.key !== " ") return;
+    else if (event.target instanceof HTMLButtonElement) return event.stopPropagation();
+    else this.transport.togglePlay();
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  close() {
+    this.transport.stop();
+    this.feed.close();
+  }
+}
