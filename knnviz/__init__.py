@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from knnviz.figures.draw import draw_heap as draw_heap
     from knnviz.figures.draw import draw_query_region as draw_query_region
     from knnviz.notebook.explorer import explore as explore
+    from knnviz.notebook.show import show_source as show_source
+    from knnviz.notebook.show import show_table as show_table
     from knnviz.search.ball_tree import BallTree as BallTree
     from knnviz.search.brute_force import BruteForce as BruteForce
     from knnviz.search.cyclic_kd_tree import CyclicKDTree as CyclicKDTree
@@ -46,6 +48,8 @@ _HOMES = {
     "load_dataset": "data.builtin",
     "load_table": "data.table",
     "minkowski": "search.distance",
+    "show_source": "notebook.show",
+    "show_table": "notebook.show",
 }
 __all__ = list(_HOMES)
 

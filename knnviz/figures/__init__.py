@@ -1,0 +1,1 @@
+"""The matplotlib painter, the draw_* helpers, and saving steps as files."""

@@ -1,0 +1,166 @@
+"""Paints marks on a matplotlib Axes, as web/marks.js does in the browser. It sets no rcParams."""
+
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+from matplotlib import font_manager, patheffects
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.colors import to_rgba
+from matplotlib.image import AxesImage
+from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path as Outline
+from matplotlib.text import Text as Lettering
+from matplotlib.transforms import Affine2D, IdentityTransform, ScaledTranslation
+
+from knnviz.scene import theme
+from knnviz.scene.marks import Box, Handle, Mark, Path, Raster, Shape, Symbols, Text
+
+_SANS = ("Arial", "Liberation Sans", "Helvetica", "DejaVu Sans")
+_CJK = (
+    "Microsoft YaHei",
+    "PingFang SC",
+    "Hiragino Sans GB",
+    "Noto Sans CJK JP",
+    "Noto Sans CJK SC",
+)
+_ALIGN = dict(start="left", middle="center", end="right")
+
+
+@cache
+def font_families(mono: bool = False) -> list[str]:
+    """Those of our fonts that are installed. Each glyph comes from the first that has it."""
+    installed = set(font_manager.get_font_names())
+    return [name for name in (*["DejaVu Sans Mono"] * mono, *_SANS, *_CJK) if name in installed]
+
+
+class Painter:
+    """A pixel of a mark is `points` long on paper, and `unit` long in the data, along x and y."""
+
+    def __init__(
+        self, ax: Axes, points: float, unit: tuple[float, float], dark: bool = False
+    ) -> None:
+        self.ax, self.points, self.unit, self.dark = ax, points, unit, dark
+
+    def colour(self, name: str, opacity: float = 1) -> tuple[float, float, float, float]:
+        return to_rgba(theme.COLOURS[name][self.dark], opacity) if name else (0, 0, 0, 0)
+
+    def paint(self, marks: Iterable[Mark]) -> None:
+        """Each artist's gid is its mark's key. One zorder keeps them in the order of the marks."""
+        for mark in marks:
+            for artist in self._artists(mark):
+                artist.set(
+                    gid=mark.key, zorder=0 if isinstance(mark, Raster) else 2, in_layout=False
+                )
+                self.ax.add_artist(artist)
+
+    def _artists(self, mark: Mark) -> list[Artist]:
+        match mark:
+            case Shape(ghost=True):
+                return []
+            case Path():
+                return self._styled(mark, _outline(mark))
+            case Box():
+                to_data = Affine2D().scale(*self.unit).translate(mark.x, mark.y)
+                return self._styled(mark, _rounded(mark).transformed(to_data))
+            case Symbols():
+                return [self._symbols(mark, code) for code in np.unique(mark.classes).tolist()]
+            case Text():
+                return [self._text(mark)]
+            case Raster():
+                return [self._raster(mark)]
+        assert isinstance(mark, Handle)
+        at, px, paper = ([mark.x], [mark.y]), self.points, self.colour("paper")
+        return [
+            Line2D(
+                *at, ls="", marker="o", ms=20 * px, mfc=self.colour("ink"), mec=paper, mew=1.5 * px
+            ),
+            Line2D(*at, ls="", marker="+", ms=10 * px, mec=paper, mew=2 * px),
+        ]
+
+    def _styled(self, mark: Shape, outline: Outline) -> list[Artist]:
+        fill, dash = self.colour(mark.fill, mark.opacity), (2 * mark.width + 1) / mark.width
+        patch = PathPatch(outline, fc=fill, ec=self.colour(mark.stroke), joinstyle="round")
+        patch.set(lw=mark.width * self.points, ls=(0, (dash, dash)) if mark.dash else "-")
+        if not mark.hatch:
+            return [patch]
+        # Hatching takes the edge colour, so it needs a patch of its own.
+        ground = self.colour("panel") if mark.fill else self.colour("grey", 0.1)
+        hatching = PathPatch(outline, fc=ground, ec=self.colour("line"), lw=0, hatch="///")
+        hatching.set_hatch_linewidth(self.points)
+        patch.set_facecolor("none")
+        return [hatching, patch]
+
+    def _symbols(self, mark: Symbols, code: int) -> PathCollection:
+        shape, colour = theme.SHAPES[theme.class_shape(code)], self.colour(theme.class_colour(code))
+        outline = (
+            Outline.unit_circle()
+            if shape is None
+            else Outline(np.vstack([shape, shape[0]]) * (1, -1), closed=True)
+        )
+        return PathCollection(
+            [outline],
+            sizes=[(mark.size * self.points) ** 2],
+            offsets=np.reshape(mark.xy, (-1, 2))[np.equal(mark.classes, code)],
+            offset_transform=self.ax.transData,
+            transform=IdentityTransform(),
+            facecolors=[colour if mark.filled else self.colour("paper")],
+            edgecolors=[colour],
+            linewidths=mark.size / 4 * self.points,
+            joinstyle="round",
+        )
+
+    def _text(self, mark: Text) -> Lettering:
+        inches = self.points / 72
+        dx, dy = mark.shift[0] * inches, -(mark.shift[1] + 0.35 * mark.size) * inches
+        halo = patheffects.withStroke(linewidth=3.5 * self.points, foreground=self.colour("paper"))
+        return Lettering(
+            mark.x,
+            mark.y,
+            mark.text,
+            color=self.colour(mark.colour),
+            size=mark.size * self.points,
+            family=font_families(mark.mono),
+            weight="bold" if mark.bold else "normal",
+            ha=_ALIGN[mark.anchor],
+            va="baseline",
+            parse_math=False,
+            usetex=False,
+            clip_on=True,
+            path_effects=[halo] if mark.halo else [],
+            transform=self.ax.transData + ScaledTranslation(dx, dy, self.ax.figure.dpi_scale_trans),
+        )
+
+    def _raster(self, mark: Raster) -> AxesImage:
+        palette = np.array([to_rgba(theme.COLOURS[name][0], alpha) for name, alpha in mark.palette])
+        interpolation = "bilinear" if mark.smooth else "nearest"
+        image = AxesImage(self.ax, extent=mark.extent, origin="upper", interpolation=interpolation)
+        image.set_data(palette[mark.cells])
+        return image
+
+
+def _rounded(mark: Box) -> Outline:
+    """In pixels about the centre. matplotlib's own rounded corners are not arcs of a circle."""
+    half = np.divide(mark.size, 2)
+    radius, arcs = min(mark.radius, *half), []
+    for quarter, corner in enumerate([(1, 1), (-1, 1), (-1, -1), (1, -1)]):
+        angle = (quarter + np.linspace(0, 1, 9)) * np.pi / 2
+        arcs.append((half - radius) * corner + radius * np.c_[np.cos(angle), np.sin(angle)])
+    return Outline(np.vstack([*arcs, arcs[0][0]]), closed=True)
+
+
+def _outline(mark: Path) -> Outline:
+    xy = np.asarray(mark.xy, dtype=float).reshape(-1, 2)
+    pieces = [
+        piece[~np.isnan(piece[:, 0])] for piece in np.split(xy, np.flatnonzero(np.isnan(xy[:, 0])))
+    ]
+    return Outline.make_compound_path(
+        *(
+            Outline(np.vstack([piece, piece[0]]) if mark.closed else piece, closed=mark.closed)
+            for piece in pieces
+            if len(piece)
+        )
+    )

@@ -1,0 +1,59 @@
+"""Between a declared Control and an ipywidgets widget, in both directions."""
+
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+
+from knnviz.explorers.parameters import Control
+
+
+def build(control: Control, value: Any) -> widgets.ValueWidget:
+    is_whole = all(float(limit).is_integer() for limit in control.limits)
+    widget = {
+        "range": widgets.IntSlider if is_whole else widgets.FloatSlider,
+        "slider": lambda: widgets.SelectionSlider(options=control.options),
+        "dropdown": widgets.Dropdown,
+        "toggles": widgets.ToggleButtons,
+        "checkbox": lambda: widgets.Checkbox(indent=False),
+        "number": widgets.FloatText,
+    }[control.kind]()
+    configure(widget, control, value)
+    return widget
+
+
+def configure(widget: widgets.ValueWidget, control: Control, value: Any) -> None:
+    """Bring a default control up to date. Only what differs is sent to the browser."""
+    with widget.hold_sync():
+        widget.description, widget.disabled = control.label, not control.enabled
+        widget.layout.display = None if control.shown else "none"
+        if control.kind == "range":
+            widget.max = max(widget.max, control.limits[1])  # min may never pass max, even briefly
+            widget.min, widget.max, widget.step = control.limits
+        elif control.options and tuple(widget.options) != tuple(control.options):
+            widget.options = tuple(control.options)
+        if not control.options or value in [known for _, known in control.options]:
+            widget.value = value
+
+
+def describe(widget: widgets.ValueWidget, plain: Callable[[Any], Any]) -> Control | None:
+    """A widget as a Control, or None if no Control is like it. `plain` converts option values."""
+    label, shown = widget.description, widget.layout.display != "none"
+    state: dict[str, Any] = dict(enabled=not getattr(widget, "disabled", False), shown=shown)
+    if isinstance(widget, widgets.widget_selection._Selection):
+        values = map(plain, widget._options_values)
+        options = tuple(zip(widget._options_labels, values, strict=True))
+        if isinstance(widget, widgets.SelectionSlider):
+            return Control("slider", label, options, **state)
+        is_open = isinstance(widget, widgets.ToggleButtons | widgets.RadioButtons)
+        return Control("toggles" if is_open else "dropdown", label, options, **state)
+    if isinstance(widget, widgets.FloatLogSlider):
+        powers = np.arange(widget.min, widget.max + widget.step / 2, widget.step)
+        options = tuple((f"{value:.3g}", value) for value in (widget.base**powers).tolist())
+        return Control("slider", label, options, **state).including(widget.value)
+    if isinstance(widget.value, bool):
+        return Control("checkbox", label, **state)
+    if isinstance(widget.value, int | float) and widget.has_trait("min"):
+        return Control("range", label, limits=(widget.min, widget.max, widget.step or 0.1), **state)
+    return Control("number", label, **state) if isinstance(widget.value, int | float) else None

@@ -1,0 +1,42 @@
+"""The datasets that one explorer offers, each under a name that is its own."""
+
+from typing import Any
+
+from knnviz.data.builtin import DATASETS, load_dataset
+from knnviz.dataset import Dataset
+
+
+class Offered:
+    def __init__(self) -> None:
+        self.by_name: dict[str, Dataset] = {}
+        self._given: list[tuple[Any, str]] = []
+
+    def name_of(self, given: Any) -> str:
+        """Offer a built-in dataset's name, a Dataset or (X, y), and return its name."""
+        for earlier, name in self._given:
+            if earlier is given:
+                return name
+        data = _as_dataset(given)
+        name, copies = data.name, 1
+        while self.by_name.setdefault(name, data) is not data:
+            copies += 1
+            name = f"{data.name} ({copies})"
+        self._given += [] if isinstance(given, str) else [(given, name)]
+        return name
+
+    def add_built_in(self) -> None:
+        for name in DATASETS:
+            self.name_of(name)
+
+
+def _as_dataset(given: Any) -> Dataset:
+    if isinstance(given, str):
+        return load_dataset(given)
+    if isinstance(given, Dataset):
+        return given
+    if isinstance(given, tuple | list) and len(given) == 2:
+        return Dataset.from_arrays(*given)
+    raise ValueError(
+        f"dataset must be a name, a Dataset or a pair (X, y), not {type(given).__name__}. "
+        "For a file or a DataFrame, use kv.load_table."
+    )

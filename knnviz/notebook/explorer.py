@@ -1,0 +1,186 @@
+"""`explore`: an explorer as a widget, with its controls above its stage."""
+
+import base64
+import threading
+from contextlib import suppress
+from functools import partial
+from os import PathLike
+from typing import Any
+
+import ipywidgets as widgets
+from IPython.display import display
+from traitlets import TraitError
+
+from knnviz.explorers.parameters import Control
+from knnviz.explorers.registry import find_explorer
+from knnviz.explorers.session import Session, failure
+from knnviz.explorers.spec import write_spec
+from knnviz.figures import stills
+from knnviz.notebook import controls, lifetime
+from knnviz.notebook.datasets import Offered
+from knnviz.notebook.stage import Stage
+from knnviz.scene.marks import Run, plain
+
+# JupyterLab delivers widget messages on a thread of their own, while cells may be running.
+_LOCK = threading.RLock()
+
+
+def explore(name: str = "search", /, **parameters: Any) -> "ExplorerWidget":
+    """An interactive explorer. docs/api.md lists them, and their parameters.
+
+    As with `interact`, a parameter takes a value, which gets the default control; or a widget of
+    your own, such as `k=IntSlider(5, 1, 15)`; or `fixed(value)`, which gets none.
+    """
+    return ExplorerWidget(name, parameters)
+
+
+class ExplorerWidget(widgets.VBox):  # type: ignore[misc]
+    """`controls` and `values` go by parameter name, and `steps` holds the pictures."""
+
+    def __init__(self, name: str, given: dict[str, Any]) -> None:
+        self._name, self._offered, self._parts = name, Offered(), list[widgets.Widget]()
+        self._views, self._was_seen, self._retired, self._syncing = 0, False, False, False
+        self._watched: list[tuple[Any, Any]] = []
+        explorer = find_explorer(name)
+        self._own = {
+            n: w for n, w in given.items() if isinstance(w, widgets.ValueWidget | widgets.fixed)
+        }
+        values = {n: self._plain(n, w.value if n in self._own else w) for n, w in given.items()}
+        if "dataset" not in self._own:
+            self._offered.add_built_in()
+        with _LOCK:
+            self.session = Session(explorer, self._offered.by_name, values, pinned=set(self._own))
+            self.session.run[
+                0
+            ]  # a picture that cannot be drawn raises now, before any widget exists
+            self.stage = Stage(opening=self.session.opening(seconds=0.05))
+        self._defaults = {
+            n: controls.build(c, self.values[n]) for n, c in self.session.controls().items()
+        }
+        everything = self._defaults | self._own
+        self.controls = {
+            n: everything[n]
+            for n in self.session.parameters
+            if isinstance(everything.get(n), widgets.ValueWidget)
+        }
+        for parameter, widget in everything.items():
+            if parameter in self.controls and not widget.description:
+                widget.description = self.session.label(parameter)
+            self._watched.append((widget, partial(self._control_moved, parameter)))
+            widget.observe(self._watched[-1][1], "value")
+        bar = widgets.HBox(list(self.controls.values())).add_class("knnviz-controls")
+        self._parts += [self.stage, bar, *self._defaults.values()]
+        self.stage.on_msg(self._answer)
+        super().__init__([bar, self.stage])
+        self.add_class("knnviz-explorer")
+        lifetime.register(self)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return dict(self.session.values)
+
+    @property
+    def steps(self) -> Run:
+        """A sequence of Scenes. It shares nothing that changes with the run on the stage."""
+        with _LOCK:
+            return self.session.compute()
+
+    def set(self, **changes: Any) -> None:
+        """Change parameters from code. Bad input raises ValueError, and changes nothing."""
+        with _LOCK:
+            self.session.update(
+                {n: self._plain(n, value) for n, value in changes.items()}, strict=True
+            )
+            self._publish(self.session.announce())
+
+    def save(self, path: str | PathLike[str], step: int = -1, dark: bool = False) -> None:
+        """Save one step as .png, .svg or .pdf, or the whole run as .gif."""
+        stills.save(self.steps, path, step, dark)
+
+    def spec(self) -> dict[str, Any]:
+        """All that an exported page needs, as plain JSON values. See explorers/spec.py."""
+        own: dict[str, Control] = {}
+        for name in self._own.keys() & self.controls.keys():
+            if control := controls.describe(self._own[name], partial(self._plain, name)):
+                own[name] = control
+        identities = {name: widget.model_id for name, widget in self.controls.items()}
+        with _LOCK:
+            return write_spec(self.session, own, identities)
+
+    def _plain(self, name: str, value: Any) -> Any:
+        return self._offered.name_of(value) if name == "dataset" else value
+
+    def _control_moved(self, name: str, change: Any) -> None:
+        with _LOCK:
+            if self._syncing:
+                return
+            try:
+                value = self._plain(name, change.new) if name in self._own else change.new
+            except ValueError as refusal:
+                value = refusal
+            self.session.update({name: value})
+            self._publish(self.session.announce())
+
+    def _answer(self, _: Stage, request: dict[str, Any], __: object) -> None:
+        with _LOCK:
+            self._views += dict(hello=1, goodbye=-1).get(request["ask"], 0)
+            self._was_seen = True
+            if request["ask"] == "goodbye":
+                self._close_if_unused()
+            elif request["ask"] == "set":
+                self._publish(self.session.answer(request))
+            else:
+                self.stage.send(self.session.answer(request))
+
+    def _publish(self, message: str) -> None:
+        """The picture goes first, and then the controls catch up with the values."""
+        self.stage.send(message)
+        self.stage.opening = ""  # it is out of date, and a later view asks for itself
+        self._syncing = True
+        try:
+            for name, control in self.session.controls().items():
+                controls.configure(self._defaults[name], control, self.session.values[name])
+            for name in self._own.keys() & self.controls.keys() - {"dataset"}:
+                with suppress(TraitError):  # a value that the user's widget cannot show
+                    self._own[name].value = self.session.values[name]
+        finally:
+            self._syncing = False
+
+    def retire(self) -> None:
+        """The cell that made this has run again. Close once it has been shown and no longer is."""
+        with _LOCK:
+            self._retired = True
+            self._close_if_unused()
+
+    def _close_if_unused(self) -> None:
+        if self._retired and self._was_seen and self._views <= 0:
+            self.close()
+
+    def close(self) -> None:
+        """Let go of the user's own widgets, and close those that were made here."""
+        for widget, observer in self._watched:
+            widget.unobserve(observer, "value")
+        for widget in [*self._parts, self] if self._parts else []:
+            for part in filter(None, (widget.layout, getattr(widget, "style", None))):
+                part.close()
+            widgets.Widget.close(widget)
+        if self._parts:  # IPython's output history keeps this object, so it should hold little
+            self.children, self.controls, self._defaults = (), {}, {}
+            del self.session, self.stage
+        self._watched, self._parts = [], []
+
+    def _ipython_display_(self) -> None:
+        """The widget, then a picture that the live stage hides and a saved notebook keeps."""
+        self._was_seen = True
+        self.add_class("knnviz-with-picture")
+        display(self._repr_mimebundle_(), raw=True)  # type: ignore[no-untyped-call]
+        try:
+            run = self.steps
+            scene = run[run.pauses[0] if run.pauses else -1]
+        except ValueError as error:
+            scene = failure(error)
+        png = base64.b64encode(stills.picture(scene)).decode()
+        display({"image/png": png, "text/plain": plain(scene.caption)}, raw=True)  # type: ignore[no-untyped-call]
+
+    def __repr__(self) -> str:
+        return f"Explorer “{self._name}”: run this cell to make it live."
