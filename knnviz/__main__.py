@@ -1,0 +1,3 @@
+from knnviz.cli import main
+
+main()
