@@ -11,6 +11,7 @@ import numpy as np
 
 from knnviz.dataset import Floats, Ints
 from knnviz.search.distance import combiner, term, total
+from knnviz.search.expansion import Expansion
 from knnviz.search.progress import progress
 from knnviz.search.select import at_least_k_within, least, packed
 
@@ -80,44 +81,5 @@ class Chunk:
         return np.ascontiguousarray(self.points.T)
 
     @cached_property
-    def _expansion(self) -> "Expansion":
+    def _expansion(self) -> Expansion:
         return Expansion(self.points)
-
-
-class Expansion:
-    """|a − b|² = |a|² + |b|² − 2a·b, as one matrix product. It rounds badly, so it only filters.
-
-    With d features, the product and the true left-to-right sum differ by less than
-    (3d + 8)·ε·(|a|² + |b|²), however the product is added up. That covers the move to `centre`,
-    which keeps |a| and |b| small. Taking off `slack` times those norms leaves a lower bound.
-    """
-
-    TINY = 1e-290  # more than underflow can lose
-    HUGE = 1e300  # norms below this cannot overflow
-
-    def __init__(self, points: Floats) -> None:
-        count, features = points.shape
-        self.slack = 4 * (features + 4) * np.finfo(np.float64).eps
-        sample = np.sort(points[:: count // 32 + 1], axis=0)
-        self.centre = sample[len(sample) // 2]  # a median, so that outliers do not drag it away
-        moved, self.norms = self._moved(points)
-        self.right = np.vstack([moved.T, (1 - self.slack) * self.norms, np.ones(count)])
-        self.is_safe = self.norms.max() < self.HUGE
-
-    def _moved(self, points: Floats) -> tuple[Floats, Floats]:
-        moved = points - self.centre
-        with np.errstate(over="ignore"):
-            return moved, np.einsum("ij,ij->i", moved, moved)
-
-    def hopeful(self, Q: Floats, k: int, worst: Floats) -> np.typing.NDArray[np.bool_]:
-        """For each query and point: might the point be among the k nearest?"""
-        moved, norms = self._moved(Q)
-        if not (self.is_safe and norms.max() < self.HUGE):
-            return np.ones((len(Q), len(self.norms)), dtype=bool)
-        left = np.column_stack([-2 * moved, np.ones(len(Q)), (1 - self.slack) * norms - self.TINY])
-        lower = left @ self.right
-        if np.isinf(worst).any():
-            # A sum exceeds its bound by under 2·slack·(|a|² + |b|²), and |a|² ≤ 2|b|² + 2·sum.
-            bound = at_least_k_within(lower, k)
-            worst = (bound + 7 * self.slack * norms + 2 * self.TINY) / (1 - 5 * self.slack)
-        return lower <= worst[:, None]

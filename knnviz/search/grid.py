@@ -47,7 +47,8 @@ class Axis:
         if size not in self._tables:
             middles = self.middles(size, np.arange(count)[:, None])[0]
             self._tables[size] = term(self.coordinates - middles, self.p)
-        return self._tables[size].take(np.minimum(spans, count - 1) * width + rows)
+        terms: Floats = self._tables[size].take(np.minimum(spans, count - 1) * width + rows)
+        return terms
 
     def bounds(self, size: int, spans: Ints, rows: Ints) -> tuple[Floats, Floats]:
         """The least and the greatest term from each point to any line of a span."""

@@ -62,4 +62,5 @@ class Ranking:
     def sort(self, rows: Ints, groups: Groups, axis: Ints) -> Ints:
         """Each group's rows, in order along that group's axis."""
         line = groups.each(axis * self.rows.shape[1])
-        return self.rows.take(line + groups.sort(self.ranks.take(line + rows)))
+        ordered: Ints = self.rows.take(line + groups.sort(self.ranks.take(line + rows)))
+        return ordered

@@ -51,4 +51,5 @@ def _first_places(classes: Ints) -> Ints:
     first = np.empty((classes.max() + 1) * count, dtype=np.intp)
     for place in reversed(range(k)):
         first[cells[place]] = place
-    return first.take(cells)
+    places: Ints = first.take(cells)
+    return places

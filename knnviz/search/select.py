@@ -37,7 +37,7 @@ def at_least_k_within(table: Floats, k: int) -> Floats:
 
 
 def packed(line: Ints, count: int, *lists: tuple[NDArray[Any], float]) -> tuple[Any, ...]:
-    """Tables of `count` lines, from (values, padding) pairs and the ascending line of each value."""
+    """A table of `count` lines for each (values, padding). `line`, ascending, places them."""
     sizes = np.bincount(line, minlength=count)
     filled = np.arange(sizes.max()) < sizes[:, None]
     tables = []

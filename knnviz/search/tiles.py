@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from knnviz.dataset import Floats, Ints
+from knnviz.dataset import Ints
 from knnviz.search.ball_tree import ROUNDING
 from knnviz.search.distance import combiner, root, term
 from knnviz.search.grid import Axis

@@ -1,0 +1,156 @@
+"""The library's speed beside its peers. Run with `python -m benchmarks.library`."""
+
+import math
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from time import perf_counter
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import cKDTree
+from scipy.spatial.distance import cdist
+from sklearn import datasets, neighbors
+
+import knnviz as kv
+from knnviz.dataset import Floats, Ints
+from knnviz.search.progress import no_progress
+
+Job = Callable[[], object]
+Labelled = tuple[Floats, Ints]
+
+
+class Row(NamedTuple):
+    work: str
+    case: str
+    peer: str
+    ours: float  # seconds
+    theirs: float
+    target: str
+    met: bool
+
+
+def rows() -> Iterator[Row]:
+    """Each piece of work, timed beside its peer."""
+    for group in (decision_maps, leaving_one_out, tree_builds, classifiers, importing):
+        yield from group()
+
+
+@no_progress()
+def best_time(job: Job, budget: float = 0.25) -> float:
+    """The least time over as many runs as fit in `budget` seconds, and at least two."""
+    times: list[float] = []
+    while len(times) < 2 or sum(times) < budget:
+        started = perf_counter()
+        job()
+        times.append(perf_counter() - started)
+    return min(times)
+
+
+def compared(work: str, case: str, peer: str, ours: float, theirs: float, times: float) -> Row:
+    """A row whose target is to be `times` as fast as the peer."""
+    target = f"{times:g}× faster" if times > 1 else f"within {1 / times:g}×"
+    target = "no slower" if times == 1 else target
+    return Row(work, case, peer, ours, theirs, target, ours * times <= theirs)
+
+
+def moons(count: int) -> Labelled:
+    X, y = datasets.make_moons(count, noise=0.3, random_state=0)
+    return X, y
+
+
+def blobs(count: int) -> Labelled:
+    X, y = datasets.make_blobs(count, centers=5, cluster_std=1.5, random_state=7)
+    return X, y
+
+
+def noise(count: int, features: int = 2) -> Labelled:
+    """Labels that have nothing to do with place: the worst case for a decision map."""
+    rng = np.random.default_rng(0)
+    return rng.normal(size=(count, features)), rng.integers(2, size=count)
+
+
+def shipped(name: str) -> Labelled:
+    data = kv.load_dataset(name)
+    return data.X, data.y
+
+
+def decision_maps() -> Iterator[Row]:
+    cases = [(moons, count, p) for count in (200, 2000, 20_000) for p in (1, 2, 3, math.inf)]
+    cases += [(make, count, 2) for make in (blobs, noise) for count in (200, 2000, 20_000)]
+    for make, count, p in cases:
+        X, y = make(count)
+        xs, ys = np.linspace(X.min(axis=0) - 0.5, X.max(axis=0) + 0.5, 320).T
+        grid = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+        row = partial(compared, "decision_map, 320², k=15", f"{make.__name__}, {count:,}, p={p:g}")
+        ours = best_time(partial(kv.decision_map, X, y, xs, ys, 15, p))
+        if times := {200: 10, 2000: 5}.get(count):
+            model = neighbors.KNeighborsClassifier(15, p=p).fit(X, y)
+            yield row("scikit-learn predict", ours, best_time(partial(model.predict, grid)), times)
+        yield row("SciPy cKDTree", ours, best_time(partial(cKDTree(X).query, grid, 15, p=p)), 2)
+
+
+def leaving_one_out() -> Iterator[Row]:
+    def search_for_each_k(X: Floats) -> None:
+        model = neighbors.NearestNeighbors().fit(X)
+        for k in range(1, 51):
+            model.kneighbors(n_neighbors=k)
+
+    cases = {name: shipped(name) for name in ("digits", "breast_cancer", "iris")}
+    for case, (X, y) in cases.items():
+        ours = best_time(partial(kv.leave_one_out, X, y, range(1, 51)))
+        theirs = best_time(partial(search_for_each_k, X))
+        yield compared("leave_one_out, k=1…50", case, "scikit-learn kneighbors", ours, theirs, 5)
+
+
+def tree_builds() -> Iterator[Row]:
+    for tree, peer in [(kv.KDTree, neighbors.KDTree), (kv.BallTree, neighbors.BallTree)]:
+        work = f"{tree.__name__} build"
+        for make in (noise, blobs):
+            X = make(100_000)[0]
+            case = f"{make.__name__}, 100,000 × 2"
+            ours, theirs = (best_time(partial(build, X, leaf_size=8)) for build in (tree, peer))
+            yield compared(work, case, "scikit-learn", ours, theirs, 1 / 5)
+        times = {n: best_time(partial(tree, noise(n)[0])) for n in (10**4, 10**5, 10**6)}
+        for count in (10**5, 10**6):
+            case, peer_name = f"noise, {count:,} × 2", "itself on a tenth of the points"
+            yield compared(work, case, peer_name, times[count], times[count // 10], 1 / 15)
+
+
+def classifiers() -> Iterator[Row]:
+    def ours(X: Floats, y: Ints, Q: Floats) -> None:
+        kv.KNNClassifier().fit(X, y).predict(Q)
+
+    def theirs(X: Floats, Q: Floats) -> None:
+        np.argpartition(cdist(Q, X), 5, axis=1)
+
+    X, y = noise(10_000, 24)
+    cases = {
+        "noise": (X, y, 8000),
+        "far from the origin": (X + 1e9, y, 8000),
+        "zeros and ones": ((X > 1).astype(float), y, 8000),
+        "moons": (*moons(10_000), 8000),
+        "digits": (*shipped("digits"), 1400),
+    }
+    for name, (X, y, count) in cases.items():
+        known, Q = np.split(X, [count])
+        case = f"{name}, {count:,} × {X.shape[1]}, {len(Q):,} queries"
+        times = best_time(partial(ours, known, y[:count], Q)), best_time(partial(theirs, known, Q))
+        yield compared("KNNClassifier", case, "SciPy cdist + argpartition", *times, 1)
+
+
+def importing() -> Iterator[Row]:
+    def run(code: str) -> float:
+        return best_time(partial(subprocess.run, [sys.executable, "-c", code], check=True), 1)
+
+    theirs = run("import numpy")
+    for code in ("import knnviz", "from knnviz import KDTree, decision_map"):
+        yield compared("import", code, "import numpy", run(code), theirs, 1 / 2)
+
+
+if __name__ == "__main__":
+    for work, case, peer, ours, theirs, target, met in rows():
+        times = f"{ours * 1000:.1f} ms; {peer}: {theirs * 1000:.1f} ms"
+        outcome = "met" if met else "MISSED"
+        print(f"{outcome:6} {work}; {case}: {times}; speed-up {theirs / ours:.3g} ({target})")
