@@ -114,7 +114,10 @@ export class Feed {
     if (rewind) this.wanted = 0;
     if (this.settled) this.values = values;
     if (this.run?.number === number) return;
-    const count = tones.reduce((/** @type {number} */ sum, /** @type {any} */ tone) => sum + tone[1], 0);
+    const count = tones.reduce(
+      (/** @type {number} */ sum, /** @type {any} */ tone) => sum + tone[1],
+      0,
+    );
     this.run = { number, count, tones, pauses, frames: new Array(count).fill(undefined) };
   }
 
@@ -141,7 +144,11 @@ export class Feed {
       const missing = ahead < 0 ? frames.indexOf(undefined) : ahead;
       // Python is told the step on show, so that it can draw that one first when a control moves.
       if (missing >= 0 || this.toldStep !== this.wanted) {
-        this.ask("frames", { run: number, step: missing < 0 ? frames.length : missing, at: this.wanted });
+        this.ask("frames", {
+          run: number,
+          step: missing < 0 ? frames.length : missing,
+          at: this.wanted,
+        });
       }
     }
   }

@@ -29,7 +29,8 @@ export function listen(panel, feed) {
   }
 
   /** @param {PointerEvent} event */
-  const pointerAt = (event) => moved([panel.data.window[0], panel.data.window[3]], panel.pixelsOf(event));
+  const pointerAt = (event) =>
+    moved([panel.data.window[0], panel.data.window[3]], panel.pixelsOf(event));
 
   /** The handle moves at once, and the picture follows. @param {string} parameter @param {Pair} at */
   function carry(parameter, at) {
@@ -44,14 +45,17 @@ export function listen(panel, feed) {
     const { drag, paint } = panel.data;
     if (mark?.pick) return undefined;
     if (mark?.kind === "Handle") {
-      /** @type {HTMLElement | null} */ (/** @type {Element} */ (event.target).closest(".knnviz-handle"))?.focus({ preventScroll: true });
+      /** @type {HTMLElement | null} */ (
+        /** @type {Element} */ (event.target).closest(".knnviz-handle")
+      )?.focus({ preventScroll: true });
       return (at) => carry(mark.parameter, at);
     }
     if (paint) {
       const earlier = /** @type {unknown[]} */ (feed.values[paint[0]] ?? []);
       /** @type {Pair[]} */
       const stroke = [];
-      return (at) => feed.set({ [paint[0]]: [...earlier, [paint[1], (stroke.push(at), [...stroke])]] });
+      return (at) =>
+        feed.set({ [paint[0]]: [...earlier, [paint[1], (stroke.push(at), [...stroke])]] });
     }
     // A finger on the open plane scrolls the page, so only its tap counts.
     return drag && event.pointerType !== "touch" ? (at) => carry(drag, at) : undefined;

@@ -32,8 +32,13 @@ export function linksAt(panel, event) {
 export function lightUp(panel, links) {
   const lit = new Set(links.split(" ").filter(Boolean));
   for (const { mark, element } of panel.items.values()) {
-    element.classList.toggle("knnviz-lit", mark.link.split(" ").some((link) => lit.has(link)));
+    element.classList.toggle(
+      "knnviz-lit",
+      mark.link.split(" ").some((link) => lit.has(link)),
+    );
   }
   const points = lit.size ? [...rowPoints(panel)].filter(({ link }) => lit.has(link)) : [];
-  panel.spots.replaceChildren(...points.map(({ x, y, size }) => svg("circle", { cx: x, cy: y, r: size + 9 })));
+  panel.spots.replaceChildren(
+    ...points.map(({ x, y, size }) => svg("circle", { cx: x, cy: y, r: size + 9 })),
+  );
 }

@@ -52,7 +52,10 @@ function placeSymbols(element, mark, xy, { look }) {
       const [fromX, fromY] = corners[i - 1] ?? [0, 0];
       return `${i ? "l" : "m"}${(r * (x - fromX)).toFixed(2)} ${(r * (y - fromY)).toFixed(2)}`;
     });
-    stamps.set(code, moves?.join("") ?? `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`);
+    stamps.set(
+      code,
+      moves?.join("") ?? `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`,
+    );
     paths.set(code, "");
   }
   mark.classes.forEach((code, i) => {
@@ -138,15 +141,26 @@ export const PAINTERS = {
     make: () =>
       html(
         "div",
-        { class: "knnviz-handle", role: "button", tabindex: 0, "aria-roledescription": "draggable point" },
+        {
+          class: "knnviz-handle",
+          role: "button",
+          tabindex: 0,
+          "aria-roledescription": "draggable point",
+        },
         svg(
           "svg",
           { viewBox: "-22 -22 44 44", "aria-hidden": "true" },
-          svg("circle", { r: 10, fill: paintOf("ink"), stroke: paintOf("paper"), "stroke-width": 1.5 }),
+          svg("circle", {
+            r: 10,
+            fill: paintOf("ink"),
+            stroke: paintOf("paper"),
+            "stroke-width": 1.5,
+          }),
           svg("path", { d: "M-5 0H5M0-5V5", stroke: paintOf("paper"), "stroke-width": 2 }),
         ),
       ),
     style: (element, mark) => setAttributes(element, { "aria-label": mark.label }),
-    place: (element, _, [x, y], surface) => cover(element, [x - 22, y - 22, x + 22, y + 22], surface),
+    place: (element, _, [x, y], surface) =>
+      cover(element, [x - 22, y - 22, x + 22, y + 22], surface),
   },
 };

@@ -12,7 +12,12 @@ function hatching(id, ground) {
   return svg(
     "pattern",
     { id, width: 8, height: 8, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" },
-    svg("rect", { width: 8, height: 8, fill: paintOf(ground || "grey"), "fill-opacity": ground ? 1 : 0.1 }),
+    svg("rect", {
+      width: 8,
+      height: 8,
+      fill: paintOf(ground || "grey"),
+      "fill-opacity": ground ? 1 : 0.1,
+    }),
     svg("path", { d: "M4 0V8", stroke: paintOf("line"), "stroke-width": 1 }),
   );
 }
@@ -79,7 +84,8 @@ export class PanelView {
     const { origin } = mark;
     const start = item?.xy ?? (origin && mark.xy.map((value, i) => value + origin[i % 2]));
     // A set of several symbols may hold other points now, so it must not glide.
-    const alike = start?.length === mark.xy.length && !(mark.kind === "Symbols" && start.length > 2);
+    const alike =
+      start?.length === mark.xy.length && !(mark.kind === "Symbols" && start.length > 2);
     if (glide && start && alike && start.some((value, i) => Math.abs(value - mark.xy[i]) > 0.5)) {
       return { mark, element, xy: start, from: start };
     }
@@ -90,9 +96,12 @@ export class PanelView {
   /** Puts the elements in the order of their marks, moving only those that are out of place. */
   restack() {
     /** @type {Map<Element, Element | null>} */
-    const next = new Map([this.rasters, this.layer, this.handles].map((on) => [on, on.firstElementChild]));
+    const next = new Map(
+      [this.rasters, this.layer, this.handles].map((on) => [on, on.firstElementChild]),
+    );
     for (const { mark, element } of this.items.values()) {
-      const parent = mark.kind === "Raster" ? this.rasters : mark.kind === "Handle" ? this.handles : this.layer;
+      const parent =
+        mark.kind === "Raster" ? this.rasters : mark.kind === "Handle" ? this.handles : this.layer;
       if (next.get(parent) === element) next.set(parent, element.nextElementSibling);
       else parent.insertBefore(element, next.get(parent) ?? null);
     }

@@ -9,9 +9,12 @@ import { Transport } from "./transport.js";
 
 /** @param {HTMLElement} element @param {Words} words */
 function write(element, words) {
-  const nodes = words.map(([text, colour]) => (colour ? html("b", { style: `color:${paintOf(colour)}` }, text) : text));
+  const nodes = words.map(([text, colour]) =>
+    colour ? html("b", { style: `color:${paintOf(colour)}` }, text) : text,
+  );
   // A screen reader speaks a status again whenever it is rewritten.
-  if (element.textContent !== words.map(([text]) => text).join("")) element.replaceChildren(...nodes);
+  if (element.textContent !== words.map(([text]) => text).join(""))
+    element.replaceChildren(...nodes);
 }
 
 export class Stage {
@@ -36,7 +39,14 @@ export class Stage {
     this.notice = html("div", { class: "knnviz-notice", hidden: "hidden" }, "Waiting for Python…");
     this.element = html(
       "div",
-      { class: "knnviz-stage", role: "group", "aria-label": "Explorer", tabindex: 0, "data-live": "false", "data-revision": 0 },
+      {
+        class: "knnviz-stage",
+        role: "group",
+        "aria-label": "Explorer",
+        tabindex: 0,
+        "data-live": "false",
+        "data-revision": 0,
+      },
       this.board,
       this.caption,
       html("div", { class: "knnviz-footer" }, this.transport.element, this.counters),
@@ -90,7 +100,8 @@ export class Stage {
     });
     write(this.caption, frame.caption);
     write(this.counters, frame.counters);
-    if (focused && !this.board.contains(document.activeElement)) this.element.focus({ preventScroll: true });
+    if (focused && !this.board.contains(document.activeElement))
+      this.element.focus({ preventScroll: true });
   }
 
   /** @param {PanelData} data */
@@ -98,7 +109,9 @@ export class Stage {
     const panel = new PanelView(data, this.look);
     this.panels.set(data.key, panel);
     listen(panel, this.feed);
-    panel.element.addEventListener("pointermove", (event) => this.light(event.buttons ? "" : linksAt(panel, event)));
+    panel.element.addEventListener("pointermove", (event) =>
+      this.light(event.buttons ? "" : linksAt(panel, event)),
+    );
     panel.element.addEventListener("pointerleave", () => this.light(""));
     return panel;
   }

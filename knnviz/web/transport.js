@@ -12,7 +12,11 @@ const SEPARATE_STEPS = 120; // more steps than this are drawn as one ribbon
 
 /** @param {string} label @param {string} icon @param {() => void} action */
 function iconButton(label, icon, action) {
-  const picture = svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: icon }));
+  const picture = svg(
+    "svg",
+    { viewBox: "0 0 24 24", "aria-hidden": "true" },
+    svg("path", { d: icon }),
+  );
   const button = html("button", { type: "button", "aria-label": label, title: label }, picture);
   button.addEventListener("click", action);
   return button;
@@ -103,8 +107,13 @@ export class Transport {
       start += length;
     }
     setAttributes(this.ribbon, { viewBox: `0 0 ${count} 1` });
-    this.ribbon.replaceChildren(...Object.entries(paths).map(([tone, d]) => svg("path", { d, fill: paintOf(tone) })));
+    this.ribbon.replaceChildren(
+      ...Object.entries(paths).map(([tone, d]) => svg("path", { d, fill: paintOf(tone) })),
+    );
     // The slider's ends lie at the middle of the first step and of the last.
-    setAttributes(this.slider, { max: count - 1, style: `left:${percent(0.5, count)};width:${percent(count - 1, count)}` });
+    setAttributes(this.slider, {
+      max: count - 1,
+      style: `left:${percent(0.5, count)};width:${percent(count - 1, count)}`,
+    });
   }
 }

@@ -9,7 +9,8 @@ export default {
     /** @param {string} message */
     const receive = (message) => stage.feed.receive(message);
     // JupyterLab ignores keys under this attribute. It must cover the controls as well.
-    const keepKeys = () => (el.closest(".knnviz-explorer") ?? el).setAttribute("data-lm-suppress-shortcuts", "true");
+    const keepKeys = () =>
+      (el.closest(".knnviz-explorer") ?? el).setAttribute("data-lm-suppress-shortcuts", "true");
     el.append(stage.element);
     new ResizeObserver(keepKeys).observe(el); // first called once the view is in the page
     model.on("msg:custom", receive);
