@@ -9,7 +9,8 @@ from knnviz.dataset import Floats, Ints, as_points
 from knnviz.search.distance import term
 
 TABLE = 2**18  # entries in the largest table of powers that repays its making
-ROUNDING = 1e-15  # np.power can be out by an ulp, so a larger gap might give a smaller term
+ROUNDING = 1e-15  # a few ulps; a power magnifies the rounding of Δ by p
+UNDERFLOW = 1e-320  # more than a term can lose near 0
 
 
 class Axis:
@@ -51,12 +52,26 @@ class Axis:
         return terms
 
     def bounds(self, size: int, spans: Ints, rows: Ints) -> tuple[Floats, Floats]:
-        """The least and the greatest term from each point to any line of a span."""
+        """The least and the greatest term from each point to any line of a span, for finite p.
+
+        For p ≥ 1, terms are relative to that of the points' mean. This keeps their order, and
+        takes out the change that they share. What is left only rises or only falls along a span.
+        """
         ends = np.array([spans * size, spans * size + size - 1])
-        terms, (first, last) = self.terms(1, ends, rows), self.lines.take(ends, mode="clip")
+        terms, lines = self.terms(1, ends, rows), self.lines.take(ends, mode="clip")
         points = self.coordinates.take(rows)
-        near = np.where((first <= points) & (points <= last), 0, terms.min(axis=0))
-        return near * (1 - ROUNDING), terms.max(axis=0) * (1 + ROUNDING)
+        rounding = ROUNDING * (self.p + 4)
+        if self.p < 1:
+            near = np.where((lines[0] <= points) & (points <= lines[1]), 0, np.minimum(*terms))
+            return near * (1 - rounding), np.maximum(*terms) * (1 + rounding)
+        offsets = np.where(np.isinf(points), 0, points - points[:, :1])
+        mean = points[:, :1] + offsets @ np.full((rows.shape[1], 1), 1 / rows.shape[1])
+        shared = term(mean - lines, self.p)
+        margin = rounding * np.maximum(*shared) + UNDERFLOW
+        near, far = terms * (1 - rounding), terms * (1 + rounding)
+        near -= shared + margin
+        far -= shared - margin
+        return np.minimum(*near), np.maximum(*far)
 
     def can_underflow(self) -> bool:
         """Is any point so close to a line, yet not on it, that its term is 0?"""

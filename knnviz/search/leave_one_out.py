@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from knnviz.dataset import Floats, Ints, encode_labels
 from knnviz.search import checks
-from knnviz.search.brute_force import BruteForce
+from knnviz.search.fastest import Fastest
 from knnviz.search.running_vote import running_vote
 from knnviz.search.vote import WEIGHTS, weigh
 
@@ -31,7 +31,7 @@ def errors_by_k(
     X: ArrayLike, y: ArrayLike, ks: Iterable[int], p: float = 2, weights: str = "uniform"
 ) -> Errors:
     """The training errors and the leave-one-out errors for each k in `ks`."""
-    index = BruteForce(X, p)
+    index = Fastest(X, p)
     _, codes = encode_labels(y, len(index.X))
     wanted = _checked(ks, len(codes))
     checks.check_name(weights, WEIGHTS, "weights")

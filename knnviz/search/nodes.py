@@ -14,6 +14,7 @@ from knnviz.search.groups import Groups
 from knnviz.search.trace import NONE
 
 ROOT = 0
+CACHED = 2**15  # points
 Facts = dict[str, NDArray[Any]]
 
 
@@ -89,10 +90,14 @@ def grow(
         levels.append((start, stop, parent, np.full(len(start), depth)))
         large = np.flatnonzero((stop - start > leaf_size) & (depth < max_depth))
         nodes, first, start, stop = first + large, first + len(start), start[large], stop[large]
-        groups = Groups(stop - start)
-        places = groups.each(start - groups.starts) + np.arange(groups.sizes.sum())
-        order[places], low_size, high_size, facts = split(order[places], groups, depth)
-        found.append((nodes, facts))
+        low_size, high_size = np.empty_like(start), np.empty_like(start)
+        for run in _runs(stop - start):
+            groups = Groups(stop[run] - start[run])
+            places = groups.each(start[run] - groups.starts) + np.arange(groups.sizes.sum())
+            order[places], low_size[run], high_size[run], facts = split(
+                order[places], groups, depth
+            )
+            found.append((nodes[run], facts))
         start, stop = _pairs(start, stop - high_size), _pairs(start + low_size, stop)
         filled = stop > start
         start, stop, parent = start[filled], stop[filled], nodes.repeat(2)[filled]
@@ -102,6 +107,12 @@ def grow(
     order.flags.writeable = False
     links = _children(start, parent)
     return Nodes(order, start, stop, parent, depth_of, *links), _by_node(found, len(start))
+
+
+def _runs(sizes: Ints) -> list[Ints]:
+    """A level's nodes, in runs whose points fit in the processor's cache."""
+    run = np.cumsum(sizes) // CACHED
+    return np.split(np.arange(len(sizes)), np.flatnonzero(np.diff(run)) + 1)
 
 
 def _pairs(low: Ints, high: Ints) -> Ints:

@@ -46,6 +46,7 @@ class TileVotes(Tiling):
             unsure = possible & ~sure
         hopes = count_in_lines(members & unsure).reshape(tally.shape)
         seats = self.k - tally.sum(axis=0)
+        # However the open seats are filled, each class ends between these two.
         floor = tally + np.maximum(0, seats - (hopes.sum(axis=0) - hopes))
         ceiling = tally + np.minimum(seats, hopes)
         finished = (floor == ceiling).all(axis=0)
@@ -57,6 +58,7 @@ class TileVotes(Tiling):
         return kept, tally
 
     def _paint(self, tiles: Tiles, which: Ints, tally: Ints) -> None:
+        """Give the tallies of finished tiles to all the leaves inside them."""
         side, (_, high, wide) = tiles.size // LEAF, self.by_leaf.shape
         which = which[(tiles.x[which] * side < wide) & (tiles.y[which] * side < high)]
         y = np.minimum(tiles.y[which] * side + np.arange(min(side, high))[:, None, None], high - 1)

@@ -5,6 +5,7 @@ hands its parts an ever shorter list of candidates.
 """
 
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ Judged = tuple[Flags, Flags]
 LEAF = 4  # grid lines along each side of the smallest tile
 BATCH = 2**14  # candidates handled at a time
 WAITING = 2**20  # candidates held at one level, which bounds memory when few can be ruled out
+NARROW = 128  # up to this many candidates, tighter bounds repay their cost
 SLACK = 2**11  # padding that costs less than starting another batch
 
 
@@ -47,7 +49,7 @@ class Lists(NamedTuple):
     lengths: Ints
 
 
-class Tiling:
+class Tiling(ABC):
     """The tiles of a grid, narrowed to those points that could be among the k nearest."""
 
     def __init__(self, across: Axis, up: Axis, k: int, class_count: int = 0) -> None:
@@ -63,9 +65,9 @@ class Tiling:
         with progress("Mapping decisions", 1) as self._advance:
             yield from self._descend(1 << (longest - 1).bit_length(), [whole], portion=1)
 
+    @abstractmethod
     def sift(self, tiles: Tiles, sure: Flags, possible: Flags) -> tuple[Flags, Ints]:
         """Which candidates each tile keeps, and its tally. A tile that keeps none is finished."""
-        raise NotImplementedError
 
     def seats(self, tiles: Tiles) -> Ints:
         """How many of each tile's candidates are neighbours of any one of its grid points."""
@@ -83,7 +85,10 @@ class Tiling:
     def _descend(self, size: int, parts: list[Lists], portion: float) -> Iterator[Tiles]:
         """`portion` is the share of the whole work that these tiles stand for."""
         level = Lists(*(np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)))
-        each = portion / max(len(level.rows), 1)
+        if not len(level.rows):
+            self._advance(portion)
+            return
+        each = portion / len(level.rows)
         cuts = 2
         while cuts**2 * len(level.rows) <= BATCH and size > cuts * LEAF:
             cuts *= 2  # with little to do, skip a level
@@ -120,18 +125,19 @@ class Tiling:
         wide, high = self.across.spans(size), self.up.spans(size)
         x = tiles.x * cuts + np.arange(min(cuts, wide))[:, None]
         y = tiles.y * cuts + np.arange(min(cuts, high))[:, None, None]
-        judge = self._by_triangles if self.p >= 1 else self._by_bounds
+        is_narrow = tiles.rows.shape[1] <= NARROW and self.p < np.inf
+        judge = self._by_bounds if is_narrow or self.p < 1 else self._by_triangles
         with np.errstate(over="ignore", invalid="ignore"):
             sure, possible = judge(size, x[..., None], y[..., None], tiles.rows, self.seats(tiles))
         count, parts = len(tiles.rows), len(x) * len(y)
-        x, y = (x + 0 * y).ravel(), (y + 0 * x).ravel()
+        x, y = np.tile(x.ravel(), len(y)), y.repeat(len(x), axis=1).ravel()
         children = Tiles(size, x, y, np.tile(tiles.tally, parts), tiles.rows)
         kept, tally = self.sift(children, *(f.reshape(parts, count, -1) for f in (sure, possible)))
         kept[(x >= wide) | (y >= high)] = False
         rows = np.tile(tiles.rows.ravel(), parts).take(np.flatnonzero(kept))
         lengths = count_in_lines(kept)
-        open = np.flatnonzero(lengths)
-        return Lists(x[open], y[open], tally.take(open, axis=1), rows, lengths[open])
+        left = np.flatnonzero(lengths)
+        return Lists(x[left], y[left], tally.take(left, axis=1), rows, lengths[left])
 
     def _by_triangles(self, size: int, x: Ints, y: Ints, rows: Ints, seats: Ints) -> Judged:
         """Which candidates are neighbours throughout a tile, and which may be anywhere in it.
@@ -150,7 +156,7 @@ class Tiling:
         return sums < inner, sums <= np.minimum(outer, sys.float_info.max)
 
     def _by_bounds(self, size: int, x: Ints, y: Ints, rows: Ints, seats: Ints) -> Judged:
-        """The same from each point's least and greatest sum, since p < 1 breaks the triangles."""
+        """The same, from bounds on each point's sum. These are tighter, and hold for p < 1 too."""
         lower, upper = map(
             self.combine, self.across.bounds(size, x, rows), self.up.bounds(size, y, rows)
         )

@@ -22,6 +22,7 @@ AWKWARD = {
     "all equal": np.full((90, 2), 0.1),
     "far from the origin": 1e9 + rng.integers(0, 9, (60, 2)) / 7,
     "a clump and an outlier": np.vstack([rng.normal(size=(299, 2)), [[1e4, 1e4]]]),
+    "a lattice ulps apart": 1 + rng.integers(0, 9, (60, 2)) * 2.0**-52,
     "one point": np.array([[1.0, 2.0]]),
 }
 
@@ -63,6 +64,7 @@ def test_any_grid_any_classes_and_any_batch_size(seed, monkeypatch):
     if seed % 2:
         monkeypatch.setattr(grid, "TABLE", 0)
         monkeypatch.setattr(tiles, "BATCH", 256)
+        monkeypatch.setattr(tiles, "NARROW", seed % 4 * 10 - 10)
         monkeypatch.setattr(tiles, "WAITING", 512)
     count = rng.choice([2, 9, 60, 400])
     X = rng.integers(0, 40, (count, 2)) / 4
