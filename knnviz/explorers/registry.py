@@ -7,6 +7,9 @@ from knnviz.search.checks import check_name
 
 EXPLORERS = [
     "search",
+    "vote",
+    "distance",
+    "boundary",
 ]
 
 
