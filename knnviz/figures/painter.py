@@ -135,7 +135,7 @@ class Painter:
         )
 
     def _raster(self, mark: Raster) -> AxesImage:
-        palette = np.array([to_rgba(theme.COLOURS[name][0], alpha) for name, alpha in mark.palette])
+        palette = np.array([self.colour(name, alpha) for name, alpha in mark.palette])
         interpolation = "bilinear" if mark.smooth else "nearest"
         image = AxesImage(self.ax, extent=mark.extent, origin="upper", interpolation=interpolation)
         image.set_data(palette[mark.cells])
