@@ -7,6 +7,8 @@ from knnviz.search.checks import check_name
 
 EXPLORERS = [
     "search",
+    "build",
+    "blind_spots",
     "race",
     "digits",
     "vote",
