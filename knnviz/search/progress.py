@@ -35,10 +35,10 @@ def progress(label: str, total: float) -> Iterator[Callable[[float], None]]:
         if shown and done and (now := monotonic()) >= due:
             due = now + INTERVAL
             bar = "#" * int(WIDTH * done / total)
-            left = (now - started) * (total - done) / done
-            line = f"{label} [{bar:<{WIDTH}}] {done / total:4.0%}, {left:.0f} s left".ljust(
-                len(line)
-            )
+            text = f"{label} [{bar:<{WIDTH}}] {done / total:4.0%}"
+            if done >= total / WIDTH:  # any sooner, and the estimate is wild
+                text += f", {(now - started) * (total - done) / done:.0f} s left"
+            line = text.ljust(len(line))
             print(f"\r{line}", end="", file=sys.stderr, flush=True)
 
     try:
