@@ -14,6 +14,7 @@ EXPLORERS = [
     "vote",
     "distance",
     "boundary",
+    "regression",
 ]
 
 
