@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from knnviz.dataset import Dataset as Dataset
     from knnviz.estimators import KNNClassifier as KNNClassifier
     from knnviz.estimators import KNNRegressor as KNNRegressor
+    from knnviz.exercises.checker import check as check
+    from knnviz.exercises.checker import solution as solution
     from knnviz.figures.draw import draw_balls as draw_balls
     from knnviz.figures.draw import draw_cuts as draw_cuts
     from knnviz.figures.draw import draw_heap as draw_heap
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from knnviz.notebook.explorer import explore as explore
     from knnviz.notebook.show import show_source as show_source
     from knnviz.notebook.show import show_table as show_table
+    from knnviz.notebook.table_picker import choose_table as choose_table
     from knnviz.search.ball_tree import BallTree as BallTree
     from knnviz.search.brute_force import BruteForce as BruteForce
     from knnviz.search.cyclic_kd_tree import CyclicKDTree as CyclicKDTree
@@ -38,6 +41,8 @@ _HOMES = {
     "KNNClassifier": "estimators",
     "KNNRegressor": "estimators",
     "PartialDistance": "search.partial_distance",
+    "choose_table": "notebook.table_picker",
+    "check": "exercises.checker",
     "decision_map": "search.decision_map",
     "draw_balls": "figures.draw",
     "draw_cuts": "figures.draw",
@@ -50,6 +55,7 @@ _HOMES = {
     "minkowski": "search.distance",
     "show_source": "notebook.show",
     "show_table": "notebook.show",
+    "solution": "exercises.checker",
 }
 __all__ = list(_HOMES)
 

@@ -1,0 +1,1 @@
+"""Coding exercises: a student writes a function, and `check` finds its smallest failing input."""

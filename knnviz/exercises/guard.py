@@ -1,0 +1,95 @@
+"""Runs a student's function so that it can neither hang the notebook nor flood it.
+
+Lines are counted by a trace function. Unlike a signal, that works on Windows and in any thread,
+and unlike a clock, it gives the same verdict on a slow machine.
+"""
+
+import io
+import sys
+import sysconfig
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import redirect_stderr, redirect_stdout
+from types import FrameType
+from typing import Any, NamedTuple
+
+MOST_LINES = 200_000  # over twenty times what any of our solutions needs
+MOST_SECONDS = 5  # of CPU time, for an endless loop whose every line is slow
+MOST_PRINTED = 600
+_LIBRARIES = ("<frozen", *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
+
+
+def is_students(frame: FrameType) -> bool:
+    """Libraries do not count: a first import alone can run millions of lines."""
+    is_ours = frame.f_globals.get("__package__") == __package__
+    return not (is_ours or frame.f_code.co_filename.startswith(_LIBRARIES))
+
+
+class Endless(BaseException):
+    """Not an Exception, so that `except Exception` lets it through."""
+
+    def __init__(self, counter: "LineCounter", frame: FrameType) -> None:
+        self.counter, self.frame = counter, frame
+
+    def __del__(self) -> None:
+        # Python drops a trace function that raises. If a bare `except` swallowed us, put it back.
+        if self.counter.running:
+            self.frame.f_trace = self.counter
+            sys.settrace(self.counter)
+
+
+class LineCounter:
+    def __init__(self) -> None:
+        self.lines, self.running = 0, True
+        self.deadline = time.thread_time() + MOST_SECONDS
+
+    def __call__(self, frame: FrameType, event: str, _: Any) -> "LineCounter | None":
+        if event == "call":
+            return self if is_students(frame) else None
+        if event == "line":
+            self.lines += 1
+            if self.lines % 1000 == 0 and time.thread_time() > self.deadline:
+                self.lines = MOST_LINES
+            if self.lines > MOST_LINES:
+                raise Endless(self, frame)
+        return self
+
+
+class Printed(io.StringIO):
+    """Keeps only the beginning, and one character more to show that there was more."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: MOST_PRINTED + 1 - self.tell()])
+        return len(text)
+
+
+class Outcome(NamedTuple):
+    answer: Any
+    error: BaseException | None
+    printed: str
+
+
+def guarded(call: Callable[[], Any]) -> Outcome:
+    counter, printed, debugger = LineCounter(), Printed(), sys.gettrace()
+    with redirect_stdout(printed), redirect_stderr(printed), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        sys.settrace(counter)
+        try:
+            [(answer, error)] = _answer_or_error(call)
+        finally:
+            counter.running = False
+            sys.settrace(debugger)
+    return Outcome(answer, error, printed.getvalue())
+
+
+def _answer_or_error(call: Callable[[], Any]) -> Iterator[tuple[Any, BaseException | None]]:
+    """A generator, because one has its own record of the exception being handled.
+
+    Stopping code within an `except` clause can leave that record set, and it would then head
+    every later traceback in the notebook.
+    """
+    try:
+        yield call(), None
+    except (Exception, Endless, SystemExit) as error:
+        yield None, error

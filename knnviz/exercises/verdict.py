@@ -1,0 +1,51 @@
+"""What a check says, as text and as HTML."""
+
+import base64
+from dataclasses import dataclass, field
+from html import escape
+from typing import Literal
+
+from knnviz.exercises.sketch import SIZE, Sketch
+from knnviz.scene.theme import COLOURS
+
+_LOOKS = {"passed": ("✓", "good"), "failed": ("✗", "danger"), "not attempted": ("○", "grey")}
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """`facts` are about the smallest failing input, each under its heading."""
+
+    exercise: str
+    status: Literal["passed", "failed", "not attempted"]
+    advice: str
+    mistake: str = ""
+    facts: dict[str, str] = field(default_factory=dict)
+    sketch: Sketch | None = None
+
+    def __bool__(self) -> bool:
+        return self.status == "passed"
+
+    @property
+    def headline(self) -> str:
+        return f"{self.exercise}: {self.mistake or self.status}"
+
+    def __repr__(self) -> str:
+        facts = (f"{heading}: {text}" for heading, text in self.facts.items())
+        return "\n".join([self.headline, *facts, self.advice])
+
+    def _repr_html_(self) -> str:
+        sign, colour = _LOOKS[self.status]
+        parts = [f"<p><b>{sign} {escape(self.headline)}</b></p>"]
+        parts += [
+            '<div style="display:flex;margin-bottom:0.4em">'
+            f'<span style="width:11em;flex-shrink:0">{heading}</span>'
+            f'<pre style="margin:0;white-space:pre-wrap">{escape(text)}</pre></div>'
+            for heading, text in self.facts.items()
+        ]
+        parts.append(f"<p>{escape(self.advice)}</p>")
+        if self.sketch:
+            png, caption = base64.b64encode(self.sketch.png()).decode(), escape(self.sketch.caption)
+            image = f'<img src="data:image/png;base64,{png}" width="{SIZE.width}" alt="{caption}">'
+            parts.append(f"<p>{image}<br><i>{caption}</i></p>")
+        style = f"border-left:4px solid {COLOURS[colour][0]};padding:0.5em 1em 0.1em;max-width:52em"
+        return f'<div style="{style}">{"".join(parts)}</div>'
