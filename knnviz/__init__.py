@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from knnviz.figures.draw import draw_cuts as draw_cuts
     from knnviz.figures.draw import draw_heap as draw_heap
     from knnviz.figures.draw import draw_query_region as draw_query_region
+    from knnviz.figures.draw_map import draw_decision_map as draw_decision_map
     from knnviz.notebook.explorer import explore as explore
     from knnviz.notebook.show import show_source as show_source
     from knnviz.notebook.show import show_table as show_table
@@ -46,6 +47,7 @@ _HOMES = {
     "decision_map": "search.decision_map",
     "draw_balls": "figures.draw",
     "draw_cuts": "figures.draw",
+    "draw_decision_map": "figures.draw_map",
     "draw_heap": "figures.draw",
     "draw_query_region": "figures.draw",
     "explore": "notebook.explorer",
