@@ -114,7 +114,7 @@ def _check_it_ran(exercise: Exercise, function: Callable[..., Any], outcome: Out
         parameters = ", ".join(inspect.signature(exercise.solution).parameters)
         raise Wrong("the wrong parameters", f"The function should take ({parameters}).")
     if error is not None:
-        usual = "Call your function on this input in a new cell, to see the whole traceback."
+        usual = "Print the values that this line uses, just before it. The check shows them."
         raise Wrong("an exception", _ERROR_HINTS.get(type(error), usual))
     if outcome.answer is None:
         raise Wrong(

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
 from typing import Any, NamedTuple
@@ -43,7 +44,7 @@ class Form:
         return Wrong("the wrong kind of answer", f"Return {self.wanted}.")
 
     def number(self, value: Any) -> float:
-        if not isinstance(value, int | float | Fraction):
+        if not isinstance(value, int | float):
             raise self.refusal()
         return math.inf if abs(value) >= 1e100 else float(value)  # ints outgrow floats
 
@@ -63,6 +64,8 @@ def built_in(value: Any) -> Any:
     """An answer in Python's own types, whether it came as arrays, generators or anything else."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
+    if isinstance(value, Fraction | Decimal):
+        return float(value)
     if isinstance(value, str | bytes | dict) or not isinstance(value, Iterable):
         return value
     items = [built_in(item) for item in islice(value, 1000)]  # a generator may never end

@@ -37,7 +37,7 @@ def judge_best_k(answer: Any, distances: list[float], k: int) -> None:
     if all_close(kept, ordered[:k]):
         raise Wrong(
             "the right distances in the wrong order",
-            "A heap is not a sorted list: only its top is in place. Sort at the end, nearest first.",
+            "A heap is not a sorted list: only its top is in place. Sort it, nearest first.",
         )
     if any(all_close(kept, sorted(wrong)) for wrong in (ordered[-k:], _by_min_heap(distances, k))):
         raise Wrong(

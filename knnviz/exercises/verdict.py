@@ -38,8 +38,9 @@ class Verdict:
         parts = [f"<p><b>{sign} {escape(self.headline)}</b></p>"]
         parts += [
             '<div style="display:flex;margin-bottom:0.4em">'
-            f'<span style="width:11em;flex-shrink:0">{heading}</span>'
-            f'<pre style="margin:0;white-space:pre-wrap">{escape(text)}</pre></div>'
+            f'<span style="width:12.5em;flex-shrink:0">{heading}</span>'
+            '<pre style="margin:0;white-space:pre-wrap;word-break:normal">'
+            f"{escape(text)}</pre></div>"
             for heading, text in self.facts.items()
         ]
         parts.append(f"<p>{escape(self.advice)}</p>")
