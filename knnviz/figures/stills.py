@@ -69,7 +69,7 @@ def _typeset(words: Words, size: float, y: float, colour: str) -> Iterator[Text]
 @lru_cache(maxsize=1024)
 def _advance(text: str, bold: bool) -> float:
     """The width of `text` in ems, spaces at its ends included."""
-    font = FontProperties(font_families(), weight="bold" if bold else "normal", size=1)
+    font = FontProperties(family=font_families(), weight="bold" if bold else "normal", size=1)
     fenced, fence = (
         text_to_path.get_text_width_height_descent(t, font, False)[0] for t in (f"|{text}|", "||")
     )
