@@ -95,10 +95,10 @@ def _point(name: str, default: Place) -> Parameter:
     return Parameter(name, default, check=check)
 
 
-# Wine's features are in unlike units. Moons are sparse enough to show the shape of a ball.
+# Wine's features are in unlike units. On bands, the opening neighbours change with p.
 _DATASET = replace(
     parameters.dataset(""),
-    default=lambda values: "moons" if values["view"] == "neighbours" else "wine",
+    default=lambda values: "bands" if values["view"] == "neighbours" else "wine",
 )
 DISTANCE = Explorer(
     "distance",

@@ -29,7 +29,7 @@ def _paper(low: Place, high: Place) -> Space:
     return Space(Plane(np.empty((0, 2)), nothing, nothing, window, PAPER), (), ())
 
 
-CLOSE_UP, WIDE = _paper((-1.9, -1.4), (1.9, 1.4)), _paper((-3, -1.6), (9.4, 7.6))
+CLOSE_UP, WIDE = _paper((-1.9, -1.4), (1.9, 1.4)), _paper((-3, -1.6), (9.5, 7.6))
 
 
 def _snapped(places: list[Place], per_unit: int) -> Floats:
@@ -77,7 +77,7 @@ def ball_view(p: float, point: Place) -> Run:
         Path("ball", unit_ball(p), True, fill="accent", opacity=0.15, stroke="accent", width=3),
         Path("line", np.array([origin, at]), stroke="ink", width=2),
         *place_labels(plane, [Label("place", at, _pair(at), needed=True)], origin),
-        Handle("point", *at.tolist(), "point", "Point"),
+        Handle("point", float(at[0]), float(at[1]), "point", "Point"),
     ]
     is_on = math.isclose(distance, 1, rel_tol=ROUNDING)
     where = "on the edge" if is_on else "inside" if distance < 1 else "outside"
