@@ -45,7 +45,9 @@ def heap_panel(
     def in_array(slot: int) -> Point:
         return 2 + cell * (slot % columns + 0.5), array_top + 27 * (slot // columns + 0.5)
 
-    marks = heading(*titles)
+    marks = heading(titles[0]) if wide else heading(*titles)
+    if wide:  # under the title, it would run into the second level
+        marks.append(Text("subtitle", rect.width - 2, 11, titles[1], "muted", anchor="end"))
     if slots > 1:
         children = range(1, slots)
         lines = segments([in_tree((slot - 1) // 2) for slot in children], [*map(in_tree, children)])
