@@ -39,9 +39,9 @@ def rows() -> Iterator[Row]:
 
 @no_progress()
 def best_time(job: Job, budget: float = 0.25) -> float:
-    """The least time over as many runs as fit in `budget` seconds, and at least two."""
+    """The least time over as many runs as fit in `budget` seconds. Short jobs get two or more."""
     times: list[float] = []
-    while len(times) < 2 or sum(times) < budget:
+    while sum(times) < (budget if len(times) > 1 else 2.0):
         started = perf_counter()
         job()
         times.append(perf_counter() - started)
