@@ -1,7 +1,8 @@
 """The `knnviz` command. Each subcommand imports what it needs, so that --help is quick."""
 
 import argparse
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 
@@ -9,6 +10,33 @@ def _lab(arguments: argparse.Namespace) -> None:
     from knnviz.lab import open_lessons
 
     open_lessons(arguments.folder, arguments.jupyter_options)
+
+
+def _slides(arguments: argparse.Namespace) -> None:
+    from knnviz.export.slides import export_slides
+
+    to = arguments.output or Path(f"{arguments.notebook.stem}-slides.html")
+    _say(export_slides(arguments.notebook, to, arguments.light, arguments.code))
+
+
+def _handout(arguments: argparse.Namespace) -> None:
+    from knnviz.export.handout import export_handout
+
+    to = arguments.output or Path(f"{arguments.notebook.stem}-handout.html")
+    _say(export_handout(arguments.notebook, to, arguments.code))
+
+
+def _site(arguments: argparse.Namespace) -> None:
+    from knnviz.export.site import export_site
+
+    _say(export_site(arguments.output, arguments.notebooks))
+
+
+def _say(lines: Iterable[str]) -> None:
+    """A dataset may have a name that the terminal's encoding lacks."""
+    encoding = sys.stdout.encoding or "utf-8"
+    for line in lines:
+        print(line.encode(encoding, "backslashreplace").decode(encoding), flush=True)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -25,6 +53,33 @@ def _parser() -> argparse.ArgumentParser:
         "Files that exist are left alone. Other options, such as --port=8900, go to JupyterLab."
     )
     lab.set_defaults(run=_lab)
+
+    slides = commands.add_parser("slides", help="export a notebook as live slides in one file")
+    handout = commands.add_parser("handout", help="export a notebook as a page to print")
+    for name, export, run in [("slides", slides, _slides), ("handout", handout, _handout)]:
+        export.add_argument("notebook", type=Path, metavar="NOTEBOOK")
+        export.add_argument(
+            "-o", "--output", type=Path, metavar="FILE", help=f"default: NOTEBOOK-{name}.html"
+        )
+        export.add_argument("--code", action="store_true", help="show the code of code cells")
+        export.set_defaults(run=run)
+    slides.add_argument(
+        "--light", action="store_true", help="leave Python out: explorers only step"
+    )
+
+    site = commands.add_parser("site", help="export the course as static pages")
+    site.add_argument(
+        "notebooks", nargs="*", type=Path, metavar="NOTEBOOK", help="default: the lessons"
+    )
+    site.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        default=Path("knnviz-site"),
+        metavar="DIR",
+        help="default: knnviz-site",
+    )
+    site.set_defaults(run=_site)
     return parser
 
 

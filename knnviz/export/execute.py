@@ -1,0 +1,121 @@
+"""Runs a notebook in its own folder, and keeps what an export needs. The file is only read."""
+
+import json
+import subprocess
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbconvert.filters.ansi import strip_ansi
+
+VIEW = "application/vnd.jupyter.widget-view+json"
+Json = dict[str, Any]
+
+
+@dataclass
+class Executed:
+    """`widgets` holds each widget's final state, and `specs` each displayed explorer's, by id."""
+
+    path: Path
+    cells: list[Any]
+    widgets: dict[str, Json]
+    specs: dict[str, Json] = field(default_factory=dict)
+
+    def name_cell(self, cell: Any) -> str:
+        number = next(n for n, other in enumerate(self.cells, 1) if other is cell)
+        first_line = cell.source.strip().partition("\n")[0][:60]
+        return f"Cell {number} of {self.path.name} ({first_line})"
+
+    def children(self, model_id: str) -> list[str]:
+        children = self.widgets[model_id].get("children", [])
+        return [child.removeprefix("IPY_MODEL_") for child in children]
+
+    def explorers_in(self, outputs: Iterable[Json]) -> Iterator[str]:
+        for output in outputs:
+            if view := output.get("data", {}).get(VIEW):
+                yield from self._explorers_under(view["model_id"])
+
+    def _explorers_under(self, model_id: str) -> Iterator[str]:
+        state = self.widgets.get(model_id, {})
+        if "knnviz-explorer" in state.get("_dom_classes", []):
+            yield model_id
+        elif state:
+            yield from self.explorers_in(state.get("outputs", []))
+            for child in self.children(model_id):
+                yield from self._explorers_under(child)
+
+
+class _Client(NotebookClient):
+    """Notes every error, even one that a widget has caught, and forgets closed widgets."""
+
+    error: Json | None = None
+
+    def process_message(self, msg: Json, cell: Any, cell_index: int) -> Any:
+        if msg["msg_type"] == "error":
+            self.error = self.error or msg["content"]
+        if msg["msg_type"] == "comm_close":
+            self.widget_state.pop(msg["content"]["comm_id"], None)
+            return None
+        return super().process_message(msg, cell, cell_index)
+
+    def run(self, cell: Any, index: int, name: str) -> None:
+        self.error = None
+        try:
+            self.execute_cell(cell, index)
+        except CellExecutionError as failed:
+            self.error = dict(ename=failed.ename, evalue=failed.evalue)
+        except DeadKernelError:
+            self.error = dict(ename="DeadKernelError", evalue="Python stopped")
+        if self.error and "raises-exception" not in cell.metadata.get("tags", []):
+            reason = strip_ansi(f"{self.error['ename']}: {self.error['evalue']}")  # type: ignore[no-untyped-call]
+            raise ValueError(f"{name} failed. Mend it and export again.\n{reason}")
+
+    def call(self, expression: str, name: str) -> list[Json]:
+        """The outputs of a call into kernel.py, which leaves no name behind in the notebook."""
+        source = f"__import__('importlib').import_module('knnviz.export.kernel').{expression}"
+        self.nb.cells.append(cell := nbformat.v4.new_code_cell(source))  # type: ignore[no-untyped-call]
+        try:
+            self.run(cell, len(self.nb.cells) - 1, name)
+        finally:
+            self.nb.cells.pop()
+        return list(cell.outputs)
+
+
+def execute(path: Path) -> Executed:
+    notebook = _read(path)
+    # With no folders to search, the only kernel is this Python, which is sure to have knnviz.
+    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    client = _Client(notebook, manager, record_timing=False, coalesce_streams=True)
+    client.extra_arguments = ["--InlineBackend.figure_formats=retina"]
+    client.reset_execution_trackers()
+    done = Executed(path, notebook.cells, client.widget_state)
+    quiet = dict(stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    with client.setup_kernel(cwd=str(path.resolve().parent), cleanup_kc=True, **quiet):
+        client.call("prepare()", "Starting Python")
+        for index, cell in enumerate(list(notebook.cells)):
+            client.run(cell, index, done.name_cell(cell))
+        for cell in list(notebook.cells):
+            for explorer in done.explorers_in(cell.get("outputs", [])):
+                outputs = client.call(f"show_spec({explorer!r})", done.name_cell(cell))
+                (shown,) = (output["data"] for output in outputs if "data" in output)
+                done.specs[explorer] = json.loads(shown["text/plain"])
+    return done
+
+
+def _read(path: Path) -> Any:
+    if not path.is_file():
+        raise FileNotFoundError(f"There is no notebook at {path}. Check the name and the folder.")
+    try:
+        notebook = nbformat.reads(path.read_text("utf-8-sig"), as_version=4)  # type: ignore[no-untyped-call]
+        for cell in notebook.cells:
+            if cell.cell_type == "code":
+                cell.outputs = []  # a cell that is not run must not show what it once did
+    except (ValueError, AttributeError, nbformat.ValidationError):
+        raise ValueError(f"{path} is not a Jupyter notebook. Give an .ipynb file.") from None
+    return notebook

@@ -1,0 +1,76 @@
+"""Markdown as HTML, by nbconvert, with maths marked for KaTeX and images brought inside."""
+
+import mimetypes
+import re
+from html import escape, unescape
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from bs4 import BeautifulSoup
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+
+from knnviz.export.files import data_url
+
+MATHS = "knnviz-maths"
+_MATHS_IN_HTML = re.compile(
+    r"<(code|pre|script|style)\b.*?</\1>|<[^>]*>|(?P<fence>\$\$?)(?P<tex>[^$<]+)(?P=fence)", re.S
+)
+
+
+def _maths(tex: str, display: bool) -> str:
+    return f'<span class="{MATHS}"{" data-display" * display}>{escape(tex)}</span>'
+
+
+class _Renderer(IPythonRenderer):
+    """Only what Markdown took for maths is typeset, so a `$` anywhere else stays text."""
+
+    def inline_math(self, body: str) -> str:
+        return _maths(body, False)
+
+    def block_math(self, body: str) -> str:
+        return _maths(body, True)
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return _maths(rf"\begin{{{name}}}{body}\end{{{name}}}", True)
+
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        return super(IPythonRenderer, self).image(text, url, title)  # embed_images comes later
+
+    def block_html(self, html: str) -> str:
+        def mark(found: re.Match[str]) -> str:
+            tex = found["tex"]
+            return _maths(unescape(tex), found["fence"] == "$$") if tex else found[0]
+
+        return _MATHS_IN_HTML.sub(mark, html) + "\n"
+
+
+def from_markdown(source: str) -> str:
+    renderer = _Renderer(escape=False, exclude_anchor_links=True)
+    return MarkdownWithMath(renderer=renderer).render(source)
+
+
+def parse(html: str) -> BeautifulSoup:
+    """Parsing closes any tag left open, so one cell cannot swallow the next."""
+    return BeautifulSoup(f"{html}\n", "html.parser")
+
+
+def embed_images(soup: BeautifulSoup, folder: Path, attachments: dict[str, Any]) -> list[str]:
+    """Bring attached and local images inside. Returns the addresses of those on the web."""
+    remote = []
+    for image in soup.select("img[src]"):
+        source = str(image["src"])
+        address, name = urlsplit(source), unquote(source.removeprefix("attachment:"))
+        image.attrs.setdefault("alt", "Picture")
+        if address.scheme == "attachment" and name in attachments:
+            kind, encoded = next(iter(attachments[name].items()))
+            image["src"] = f"data:{kind};base64,{encoded}"
+        elif address.netloc:
+            remote.append(source)
+        elif address.scheme != "data":
+            path = folder / unquote(address.path)
+            kind = mimetypes.guess_type(path)[0] or ""
+            if not (path.is_file() and kind.startswith("image/")):
+                raise FileNotFoundError(f"there is no image at {name}")
+            image["src"] = data_url(kind, path.read_bytes())
+    return remote

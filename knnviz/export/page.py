@@ -1,0 +1,124 @@
+"""A body of HTML as a whole page, with the scripts, styles and licences that it needs."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from knnviz import web
+from knnviz.export.files import data_url, write_whole
+from knnviz.export.licences import licences
+from knnviz.export.markdown import MATHS, parse
+from knnviz.export.packages import contents
+from knnviz.export.runtime import runtime_script
+from knnviz.export.stages import Stages
+
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+)
+
+
+def _katex_styles() -> str:
+    katex = contents("katex")
+    return re.sub(
+        r"src:url\((fonts/[\w-]+\.woff2)\)[^;}]*",
+        lambda font: f"src:url({data_url('font/woff2', katex['dist/' + font[1]])})",
+        katex["dist/katex.min.css"].decode(),
+    )
+
+
+def _files(package: str, *names: str) -> Callable[[], str]:
+    return lambda: ";\n".join(contents(package)[name].decode() for name in names)
+
+
+_ASSETS: dict[str, Callable[[], str]] = {
+    "reveal.css": _files("reveal.js", "dist/reveal.css"),
+    "reveal.js": _files("reveal.js", "dist/reveal.js", "dist/plugin/notes.js"),
+    "katex.css": _katex_styles,
+    "katex.js": _files("katex", "dist/katex.min.js"),
+    "python.js": runtime_script,
+}
+
+
+def inline_script(source: str) -> Markup:
+    """Safe between script tags. These signs occur in JavaScript only inside strings and patterns."""
+    return Markup(re.sub(r"<(?=/script|!--)", r"\\x3C", source, flags=re.IGNORECASE))
+
+
+class Inside:
+    """Puts third-party assets in the page itself."""
+
+    def __call__(self, name: str, media: str = "all") -> Markup:
+        if name.endswith(".css"):
+            return Markup('<style media="{}">{}</style>').format(media, Markup(_ASSETS[name]()))
+        return Markup("<script>{}</script>").format(inline_script(_ASSETS[name]()))
+
+
+@dataclass
+class Beside:
+    """Links to assets, and gathers them in `files`, for many pages to share."""
+
+    files: dict[str, str] = field(default_factory=dict)
+
+    def __call__(self, name: str, media: str = "all") -> Markup:
+        if (path := f"assets/{name}") not in self.files:
+            self.files[path] = _ASSETS[name]()
+        if name.endswith(".css"):
+            return Markup('<link rel="stylesheet" media="{}" href="{}">').format(media, path)
+        return Markup('<script src="{}"></script>').format(path)
+
+
+def title_of(body: str, otherwise: str) -> str:
+    heading = parse(body).find(["h1", "h2", "h3"])
+    return (heading.get_text().strip() if heading else "") or otherwise
+
+
+def page(
+    kind: str,
+    title: str,
+    body: str,
+    stages: Stages | None = None,
+    asset: Inside | Beside | None = None,
+    **more: Any,
+) -> str:
+    """`kind` names a template, and a script and a stylesheet in knnviz.web."""
+    has_python = bool(stages and stages.live and stages.specs)
+    has_maths = MATHS in body
+    used = {"reveal.js": kind == "deck", "katex": has_maths}
+    used |= dict(pyodide=has_python, numpy=has_python)
+    data = dict(look=web.look(), worker=web.script("worker.js"), python=has_python)
+    return TEMPLATES.get_template(f"{kind}.html").render(
+        title=title,
+        body=Markup(body),
+        asset=asset or Inside(),
+        has_python=has_python,
+        has_maths=has_maths,
+        data=data | stages.payload() if stages and stages.specs else None,
+        styles=Markup(web.stylesheet("page.css", "controls.css", f"{kind}.css")),
+        script=inline_script(web.script("deck.js" if kind == "deck" else "article.js")),
+        licences=[licence for name in used if used[name] for licence in licences(name)],
+        credits=stages.credits() if stages else [],
+        **more,
+    )
+
+
+def check_destination(path: Path) -> None:
+    """Before the work, and so that no slip of the hand can write over a notebook."""
+    if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
+        raise ValueError(
+            f"The result is a web page, so it cannot be {path}. Give a file name that ends in "
+            ".html. For a PDF, open that page and print it."
+        )
+
+
+def save(path: Path, html: str) -> str:
+    """Returns a line that says so."""
+    write_whole(path, content := html.encode())
+    return f"Wrote {path} ({len(content) / 1e6:.1f} MB)."

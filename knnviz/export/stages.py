@@ -1,0 +1,53 @@
+"""The explorers that one page shows, and the data that goes inside it for them."""
+
+import json
+from collections.abc import Iterator
+
+from knnviz.data.builtin import DATASETS, load_dataset
+from knnviz.explorers.spec import describe_dataset
+from knnviz.export.execute import Executed, Json
+from knnviz.export.files import packed
+
+
+class Stages:
+    """Only an explorer that is placed is embedded. Without Python, it needs only its pictures."""
+
+    def __init__(self, notebook: Executed, live: bool) -> None:
+        self.notebook, self.live = notebook, live
+        self.specs: list[Json] = []
+        self.datasets: list[Json] = []
+
+    def place(self, model_id: str) -> str:
+        spec = dict(self.notebook.specs[model_id])
+        offered = spec["datasets"] if self.live else {}
+        self.datasets += [data for data in offered.values() if data not in self.datasets]
+        spec["datasets"] = {name: self.datasets.index(data) for name, data in offered.items()}
+        self.specs.append(spec if self.live else spec | dict(controls=[]))
+        return f'<div class="knnviz-explorer" data-explorer="{len(self.specs) - 1}"></div>'
+
+    def payload(self) -> dict[str, str]:
+        """Packed apart: the page reads the pictures at once, and only Python needs the rest."""
+        sessions = [{k: v for k, v in spec.items() if k != "opening"} for spec in self.specs]
+        parts = dict(stages=self.specs, sessions=dict(specs=sessions, datasets=self.datasets))
+        return {name: packed(json.dumps(part).encode()) for name, part in parts.items()}
+
+    def credits(self) -> list[str]:
+        names = {n for s in self.specs for n in [*s["datasets"], s["values"].get("dataset")]}
+        built_in = (load_dataset(name) for name in DATASETS if name in names)
+        return [f"{data.name}: {note}" for data in built_in for note in data.notes]
+
+    def remarks(self) -> Iterator[str]:
+        """What someone who hands this page on should know."""
+        if self.datasets:
+            yield "Data inside, with every row and feature: " + ", ".join(
+                dict.fromkeys(map(describe_dataset, self.datasets))
+            )
+        elif self.specs and not self.live:
+            drawn = dict.fromkeys(spec["values"].get("dataset") for spec in self.specs)
+            yield "Data inside, as pictures only: " + (", ".join(filter(None, drawn)) or "none")
+        for spec in self.specs:
+            if kept := spec["kept"]:
+                yield (
+                    f"A {spec['explorer']} explorer has {kept[-1] + 1:,} steps. "
+                    f"Without Python it shows {len(kept)} of them, evenly spaced."
+                )
