@@ -15,6 +15,7 @@ EXPLORERS = [
     "distance",
     "boundary",
     "regression",
+    "practice",
 ]
 
 
