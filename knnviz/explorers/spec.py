@@ -102,4 +102,5 @@ def _write_dataset(data: Dataset) -> dict[str, Any]:
 
 def _read_dataset(fields: Mapping[str, Any]) -> Dataset:
     X = np.frombuffer(base64.b64decode(fields["X"]), "<f8").reshape(len(fields["y"]), -1)
-    return Dataset(**{**fields, "X": X, "query": fields["query"] and tuple(fields["query"])})
+    frozen = {n: tuple(value) if isinstance(value, list) else value for n, value in fields.items()}
+    return Dataset(**{**frozen, "X": X})

@@ -30,10 +30,11 @@ class Cells:
         explorer: Callable[[str], str],
         code: bool,
         pages: Mapping[str, str] | None = None,
+        with_controls: bool = True,
     ) -> None:
         self.notebook, self.explorer, self.code, self.pages = notebook, explorer, code, pages or {}
         self._remote_images: list[str] = []
-        specs = notebook.specs.values()
+        specs = list(notebook.specs.values()) if with_controls else []
         self._live = {control["identity"] for spec in specs for control in spec["controls"]}
 
     def render(self, cell: Any) -> BeautifulSoup:

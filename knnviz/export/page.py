@@ -48,7 +48,7 @@ _ASSETS: dict[str, Callable[[], str]] = {
 
 
 def inline_script(source: str) -> Markup:
-    """Safe between script tags. These signs occur in JavaScript only inside strings and patterns."""
+    """Safe between script tags. In JavaScript these signs occur only in strings and patterns."""
     return Markup(re.sub(r"<(?=/script|!--)", r"\\x3C", source, flags=re.IGNORECASE))
 
 
@@ -88,7 +88,9 @@ def page(
     asset: Inside | Beside | None = None,
     **more: Any,
 ) -> str:
-    """`kind` names a template, and a script and a stylesheet in knnviz.web."""
+    """`kind` names a template. A deck turns its slides, and the other kinds scroll."""
+    layout = "deck" if kind == "deck" else "article"
+    sheets = ["page.css", "controls.css", f"{layout}.css", *["handout.css"] * (kind == "handout")]
     has_python = bool(stages and stages.live and stages.specs)
     has_maths = MATHS in body
     used = {"reveal.js": kind == "deck", "katex": has_maths}
@@ -101,8 +103,8 @@ def page(
         has_python=has_python,
         has_maths=has_maths,
         data=data | stages.payload() if stages and stages.specs else None,
-        styles=Markup(web.stylesheet("page.css", "controls.css", f"{kind}.css")),
-        script=inline_script(web.script("deck.js" if kind == "deck" else "article.js")),
+        styles=Markup(web.stylesheet(*sheets)),
+        script=inline_script(web.script(f"{layout}.js")),
         licences=[licence for name in used if used[name] for licence in licences(name)],
         credits=stages.credits() if stages else [],
         **more,

@@ -34,7 +34,7 @@ def deck(
     pages: Mapping[str, str] | None = None,
 ) -> tuple[str, list[str]]:
     stages = Stages(notebook, live=not light)
-    cells = Cells(notebook, stages.place, code, pages)
+    cells = Cells(notebook, stages.place, code, pages, with_controls=not light)
     is_marked = any(slide_type(cell) in _STARTS for cell in notebook.cells)
     parts = list(_without_blanks(_parts(cells) if is_marked else _at_headings(_parts(cells))))
     if all(kind == "notes" for kind, _ in parts):
@@ -48,7 +48,7 @@ def deck(
 
 
 def _parts(cells: Cells) -> Iterator[Part]:
-    notes = Cells(cells.notebook, lambda _: "", cells.code)
+    notes = Cells(cells.notebook, lambda _: "", cells.code, cells.pages, with_controls=False)
     for cell in cells.notebook.cells:
         if (kind := slide_type(cell)) != "skip":
             yield kind, str((notes if kind == "notes" else cells).render(cell))

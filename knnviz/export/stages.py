@@ -39,7 +39,7 @@ class Stages:
     def remarks(self) -> Iterator[str]:
         """What someone who hands this page on should know."""
         if self.datasets:
-            yield "Data inside, with every row and feature: " + ", ".join(
+            yield "Data inside (rows x features): " + ", ".join(
                 dict.fromkeys(map(describe_dataset, self.datasets))
             )
         elif self.specs and not self.live:

@@ -1,0 +1,56 @@
+"""`knnviz handout`: a notebook for paper, with the answers to its problems on separate sheets."""
+
+from html import escape
+from pathlib import Path
+
+from knnviz.explorers.practice import worksheet
+from knnviz.explorers.spec import read_spec
+from knnviz.export.cells import Cells, slide_type
+from knnviz.export.execute import Executed, Json, execute
+from knnviz.export.multiples import figure, small_multiples
+from knnviz.export.page import check_destination, page, save, title_of
+
+
+def export_handout(source: Path, to: Path, code: bool = False) -> list[str]:
+    """Write the handout, and return what there is to say about it."""
+    check_destination(to)
+    html, remarks = handout(execute(source), code)
+    return [save(to, html), *remarks]
+
+
+def handout(notebook: Executed, code: bool = False) -> tuple[str, list[str]]:
+    answers: list[str] = []
+
+    def printed(model_id: str) -> str:
+        session = read_spec(notebook.specs[model_id])
+        if session.explorer.name != "practice":
+            shown = [
+                f"{control['label']}: {_setting(control, notebook.specs[model_id]['values'])}"
+                for control in notebook.specs[model_id]["controls"]
+                if control["shown"] and control["enabled"]
+            ]
+            settings = f'<p class="knnviz-setting">{escape(" · ".join(shown))}</p>' * bool(shown)
+            return settings + small_multiples(session.run)
+        questions = []
+        for question, answer in worksheet(session.values["topic"], session.values["seed"]):
+            label = f"Problem {len(answers) + 1}."
+            questions.append(figure(question, label))
+            answers.append(figure(answer, label))
+        return f'<div class="knnviz-multiples">{"".join(questions)}</div>'
+
+    cells, parts = Cells(notebook, printed, code, with_controls=False), []
+    for cell in notebook.cells:
+        if slide_type(cell) != "skip":
+            parts.append(soup := cells.render(cell))
+            for folded in soup.select("details"):
+                folded["open"] = ""
+    body = "".join(map(str, parts))
+    title = title_of(body, notebook.path.stem)
+    return page("handout", title, body, answers="".join(answers)), cells.remarks()
+
+
+def _setting(control: Json, values: Json) -> str:
+    value = values[control["name"]]
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return next((label for label, known in control["options"] if known == value), str(value))
