@@ -4,6 +4,7 @@ Lines are counted by a trace function. Unlike a signal, that works on Windows an
 and unlike a clock, it gives the same verdict on a slow machine.
 """
 
+import dis
 import io
 import sys
 import sysconfig
@@ -11,10 +12,11 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, redirect_stdout
-from types import FrameType
+from functools import lru_cache
+from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
-MOST_LINES = 200_000  # over twenty times what any of our solutions needs
+MOST_LINES = 200_000  # for one input
 MOST_SECONDS = 5  # of CPU time, for an endless loop whose every line is slow
 MOST_PRINTED = 600
 _LIBRARIES = ("<frozen", *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
@@ -24,6 +26,13 @@ def is_students(frame: FrameType) -> bool:
     """Libraries do not count: a first import alone can run millions of lines."""
     is_ours = frame.f_globals.get("__package__") == __package__
     return not (is_ours or frame.f_code.co_filename.startswith(_LIBRARIES))
+
+
+@lru_cache(maxsize=64)
+def _jumps_to_itself(code: CodeType) -> bool:
+    """Python 3.11 reports no lines from `while True: pass`, so there we count instructions."""
+    steps = dis.get_instructions(code)
+    return any(step.opcode in dis.hasjrel and step.argval == step.offset for step in steps)
 
 
 class Endless(BaseException):
@@ -46,8 +55,10 @@ class LineCounter:
 
     def __call__(self, frame: FrameType, event: str, _: Any) -> "LineCounter | None":
         if event == "call":
-            return self if is_students(frame) else None
-        if event == "line":
+            if not is_students(frame):
+                return None
+            frame.f_trace_opcodes = _jumps_to_itself(frame.f_code)
+        elif event in ("line", "opcode"):
             self.lines += 1
             if self.lines % 1000 == 0 and time.thread_time() > self.deadline:
                 self.lines = MOST_LINES

@@ -26,6 +26,10 @@ def spins(labels):
         pass
 
 
+def spins_on_one_line(labels):
+    while True: pass  # noqa: E701  # fmt: skip
+
+
 def swallows_everything(labels):
     while True:
         try:
@@ -45,7 +49,9 @@ def test_an_untouched_stub_is_not_attempted(name):
         assert repr(kv.check(name, stub)).startswith(f"{name}: not attempted")
 
 
-@pytest.mark.parametrize("function", [spins, swallows_everything, yields_nothing])
+@pytest.mark.parametrize(
+    "function", [spins, spins_on_one_line, swallows_everything, yields_nothing]
+)
 def test_an_endless_loop_is_stopped_without_signals(function):
     with ThreadPoolExecutor(1) as other_thread:
         verdict = other_thread.submit(kv.check, "vote", function).result()
