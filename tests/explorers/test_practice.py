@@ -1,0 +1,343 @@
+"""Each oracle sees only what a student sees: the question's picture and its caption."""
+
+import json
+import re
+from collections import Counter
+from functools import cache
+
+import numpy as np
+import pytest
+from matplotlib.path import Path as Polygon
+from scipy.spatial.distance import cdist
+from sklearn.neighbors import KNeighborsClassifier
+
+from knnviz.explorers.practice import PRACTICE, practice, problem, worksheet
+from knnviz.explorers.problems import TOPICS
+from knnviz.explorers.session import Session
+from knnviz.scene.marks import Handle, Symbols, plain
+from tests.scenes import assert_well_formed, keys, mark
+
+SEEDS = range(16)
+CLASSES = ["Circle", "Triangle", "Square"]
+every_topic = pytest.mark.parametrize("topic", TOPICS)
+
+
+def marks_of(scene):
+    return [each for panel in scene.panels for each in panel.marks]
+
+
+def picks_of(scene):
+    return [each.pick for each in marks_of(scene) if getattr(each, "pick", None)]
+
+
+def points(scene, key="points"):
+    symbols = mark(scene, "plane", key)
+    return np.array(symbols.xy), np.array(symbols.classes)
+
+
+def place(scene, key="query"):
+    found = mark(scene, "plane", key)
+    return np.array([found.x, found.y])
+
+
+def said(scene, pattern):
+    found = re.search(pattern, plain(scene.caption))
+    return found and found[1]
+
+
+def table_line(scene, name):
+    return [mark(scene, "table", f"{name}:{c}").text for c in keys(scene, "table", f"{name}:")]
+
+
+def distances(X, centre):
+    return cdist(X, [centre]).ravel()
+
+
+def clear_least(values, margin):
+    least, second = np.sort(values)[:2]
+    assert second - least > margin
+    return int(np.argmin(values))
+
+
+def left_out(X, y, row, k):
+    others = np.argsort(distances(X, X[row]), kind="stable")[1 : k + 1]
+    return Counter(y[others]).most_common(1)[0][0]
+
+
+def vote(scene, choices):
+    (X, y), query, k = points(scene), place(scene), int(said(scene, r"k = (\d)"))
+    weights = "distance" if said(scene, "(weighted)") else "uniform"
+    model = KNeighborsClassifier(k, weights=weights).fit(X, y)
+    clear_least(np.sort(distances(X, query))[k - 1 :], 0.3)
+    np.testing.assert_allclose(
+        np.array(table_line(scene, "distance"), float), distances(X, query), atol=0.05
+    )
+    return CLASSES[clear_least(-model.predict_proba([query])[0], 0.01)]
+
+
+def nearest(scene, choices):
+    p = float(said(scene, r"p = (\S+),").replace("∞", "inf"))
+    found = np.linalg.norm(points(scene)[0] - place(scene), p, axis=1)
+    usual = np.linalg.norm(points(scene)[0] - place(scene), 1 if p in (2, 0.5) else 2, axis=1)
+    assert found.argmin() != usual.argmin()
+    return f"Row {clear_least(found, 0.1)}"
+
+
+def choose_k(scene, choices):
+    X, y = points(scene)
+    numbers = {choice: int(choice.split()[-1]) for choice in choices}
+    if row := said(scene, r"Leave out row (\d+)"):
+        (right,) = (c for c, k in numbers.items() if left_out(X, y, int(row), k) == y[int(row)])
+    elif said(scene, "(ringed)"):
+        (right,) = (c for c, row in numbers.items() if left_out(X, y, row, 3) != y[row])
+    else:
+        errors = [sum(left_out(X, y, r, k) != y[r] for r in range(60)) for k in numbers.values()]
+        assert table_line(scene, "leave-one-out errors") == [*map(str, errors)]
+        right = choices[clear_least(errors, 1)]
+    return right
+
+
+def heap(scene, choices):
+    new = int(said(scene, r"Row (\d)"))
+    found = distances(points(scene)[0], place(scene))
+    before, after = np.argsort(found[:new])[:5], np.argsort(found[: new + 1])[:5]
+    assert sorted(map(int, keys(scene, "plane", "ring"))) == sorted(before)
+    rows = [after[-1]] if said(scene, "(on top)") else set(before) - set(after)
+    return next((c for c in choices for row in rows if c.startswith(f"Row {row}:")), "None")
+
+
+def partial(scene, choices):
+    terms = (points(scene)[0] - place(scene)) ** 2
+    complete = np.array([cell != "?" for cell in table_line(scene, "|Δx₂|²")])
+    sums = terms[:, 0] + complete * terms[:, 1]
+    assert table_line(scene, "sum so far") == [f"{total:.0f}" for total in sums]
+    row = clear_least(sums, 0)
+    assert not complete[row] or row == terms.sum(axis=1).argmin()
+    return f"{'Accept' if complete[row] else 'Extend'} row {row}"
+
+
+def kd_build(scene, choices):
+    X = np.array([table_line(scene, "x₁"), table_line(scene, "x₂")], float).T
+    assert {*map(tuple, X)} <= {*map(tuple, points(scene)[0])}
+    axis = clear_least(-np.log(X.var(axis=0) + 1e-9), np.log(1.7))
+    median = np.median(X[:, axis])
+    assert median not in X[:, axis]
+    return choices[axis] if said(scene, "(Which axis)") else f"x{'₁₂'[axis]} = {median:g}"
+
+
+def ball_build(scene, choices):
+    X, _ = points(scene)
+    c1 = clear_least(-distances(X, X.mean(axis=0)), 0.5)
+    c2 = clear_least(-distances(X, X[c1]), 0.5)
+    to = cdist(X, X[[c1, c2]])
+    if row := said(scene, r"does row (\d) join"):
+        return f"c{1 + clear_least(to[int(row)], 0.5)}"
+    if said(scene, "(radius)"):
+        return f"Row {clear_least(-to[:, 0] * (to[:, 0] < to[:, 1]), 0.5)}"
+    return f"Row {c1 if said(scene, 'point is c(1)') else c2}"
+
+
+def tree_search(scene, choices):
+    query = place(scene)
+    if "Ball A" in choices:
+        centres = [place(scene, f"centre {name}") for name in "AB"]
+        return choices[clear_least(distances(centres, query), 0.7)]
+    if "Prune" not in choices:
+        sides = [Polygon(mark(scene, "plane", f"target{side}").xy) for side in (0, 1)]
+        (right,) = (c for c, side in zip(choices, sides, strict=True) if side.contains_point(query))
+        return right
+    measured = np.vstack(
+        [points(scene, f"measured{n}")[0] for n in keys(scene, "plane", "measured")]
+    )
+    worst, outline = np.sort(distances(measured, query))[2], mark(scene, "plane", "focus").xy
+    assert float(said(scene, r"best 3 is (\d+\.\d+)")) == pytest.approx(worst, abs=0.005)
+    if said(scene, "(ball)"):
+        centre = outline.mean(axis=0)
+        gap = max(0, np.linalg.norm(query - centre) - np.linalg.norm(outline[0] - centre))
+    else:
+        gap = np.linalg.norm(query - query.clip(outline.min(axis=0), outline.max(axis=0)))
+    return choices[clear_least([worst, gap], 0.2)]
+
+
+def which_index(scene, choices):
+    if said(scene, "(datasets)"):
+        return next(choice for choice in choices if "sheet" in choice)
+    trees_pay = said(scene, r"fill (2) dimensions") and not said(scene, "(only one query)")
+    return choices[2] if trees_pay else "Partial sums"
+
+
+ORACLES = dict(kd_search=tree_search, ball_search=tree_search) | {
+    oracle.__name__: oracle
+    for oracle in (vote, nearest, choose_k, heap, partial, kd_build, ball_build, which_index)
+}
+
+
+def buttons(scene):
+    return [
+        mark(scene, "move", f"choice{n}").text for n in keys(scene, "move", "choice") if ":" in n
+    ]
+
+
+@cache
+def played(topic, seed):
+    """(question, the answers before it, the oracle's answer), from a whole problem."""
+    answers, turns = (), []
+    while len((run := practice(topic, seed, answers)).pauses) > len(answers):
+        assert run.pauses[-1] == len(run) - 1 and run.tones[-1] == "grey"
+        asked = run[-1]
+        turns.append((asked, answers, ORACLES[topic](asked, buttons(asked))))
+        answers += (turns[-1][2],)
+    return turns
+
+
+@every_topic
+def test_an_independent_solver_scores_full_marks(topic):
+    for seed in SEEDS:
+        answers = tuple(answer for *_, answer in played(topic, seed))
+        run, count = practice(topic, seed, answers), len(answers)
+        assert [run.tones[step] for step in run.pauses] == ["good"] * count, seed
+        assert count >= 3 and plain(run[-1].caption).startswith(f"You scored {count} of {count}.")
+
+
+@every_topic
+def test_every_choice_is_marked_and_explained(topic):
+    for seed in SEEDS[:3]:
+        for asked, before, right in played(topic, seed):
+            assert_well_formed(asked)
+            captions = set()
+            for choice in buttons(asked):
+                run = practice(topic, seed, (*before, choice))
+                scene = run[run.pauses[len(before)]]
+                assert_well_formed(scene)
+                caption, texts = (
+                    plain(scene.caption),
+                    [getattr(m, "text", "") for m in marks_of(scene)],
+                )
+                assert caption.startswith("Right." if choice == right else "Not quite.")
+                assert f"{right} ✓" in texts and (f"{choice} ✗" in texts) == (choice != right)
+                assert plain(scene.counters).startswith(f"Score {len(before) + (choice == right)} ")
+                assert [pick.label for pick in picks_of(scene)] == ["Another problem"]
+                assert re.search(r"\d", caption)
+                captions.add(caption)
+            assert len(captions) == len(buttons(asked))  # each mistake has its own reason
+
+
+@every_topic
+def test_a_whole_run_is_sound_and_cannot_be_dragged(topic):
+    wrong = tuple(question.choices[question.right - 1] for question in problem(topic, 1))
+    run = practice(topic, 1, wrong)
+    assert run.pauses[0] == 0 and plain(run[-1].caption).startswith("You scored 0 of")
+    for scene in run:
+        assert_well_formed(scene)
+        assert not any(isinstance(each, Handle) for each in marks_of(scene))
+        assert not any(panel.drag for panel in scene.panels)
+
+
+@every_topic
+def test_a_question_does_not_give_its_answer_away(topic):
+    places = Counter()
+    for seed in SEEDS:
+        for scene, before, right in played(topic, seed):
+            parts = [*marks_of(scene), *scene.caption]
+            colours = {getattr(p, name, "") for p in parts for name in ("fill", "stroke", "colour")}
+            assert not colours & {"good", "danger"}
+            assert not re.search("✓|answer", " ".join(panel.alt for panel in scene.panels))
+            offered = {pick.label: pick.changes for pick in picks_of(scene)}
+            assert offered.pop("Another problem") == dict(seed=seed + 1)
+            assert offered == {c: dict(answers=[*before, c]) for c in buttons(scene)}
+            places[buttons(scene).index(right)] += 1
+    assert max(places.values()) < 0.7 * places.total()
+
+
+def test_a_point_that_is_pressed_is_the_point_that_is_answered():
+    for topic in ("nearest", "choose_k", "heap", "partial", "ball_build"):
+        for scene, *_ in played(topic, 1):
+            for choice in keys(scene, "plane", "target"):
+                label = mark(scene, "plane", f"target{choice}").pick.label
+                if row := re.search(r"[Rr]ow (\d+)", label):
+                    assert (place(scene, f"target{choice}") == points(scene)[0][int(row[1])]).all()
+
+
+def test_the_counters_of_which_index_are_real():
+    checked = 0
+    for seed in SEEDS[:5]:
+        for asked, before, right in played("which_index", seed):
+            run = practice("which_index", seed, (*before, right))
+            scene = run[run.pauses[len(before)]]
+            counts = [int(mark(scene, "bars", f"value{n}").text.replace(",", "")) for n in range(3)]
+            assert buttons(asked)[clear_least(counts, 0.2 * min(counts))] == right
+            if said(asked, "fill (2) dimensions"):
+                terms = (points(asked)[0] - place(asked)) ** 2
+                extended = (terms[:, 0] <= terms.sum(axis=1).min()).sum()
+                assert counts[:2] == [terms.size, len(terms) + extended]
+                checked += 1
+    assert checked == 10
+
+
+def test_taking_turns_is_not_the_rule_for_a_kd_tree():
+    axes = [[answer[:2] for *_, answer in played("kd_build", seed)[::2]] for seed in SEEDS]
+    assert len({*map(tuple, axes)}) == 4
+
+
+@pytest.mark.parametrize("topic", ["kd_search", "ball_search"])
+def test_every_search_has_a_prune_and_a_visit(topic):
+    for seed in SEEDS:
+        assert {"Prune", "Visit"} < {answer for *_, answer in played(topic, seed)}
+
+
+@every_topic
+def test_a_worksheet_has_fresh_points_for_each_question_and_nothing_to_press(topic):
+    sheets = worksheet(topic, 1)
+    assert len(sheets) == len(problem(topic, 1))
+    assert len({points(asked)[0].tobytes() for asked, _ in sheets}) == len(sheets)
+    assert plain(played(topic, 1)[0][0].caption) == "Your move. " + plain(sheets[0][0].caption)
+    for asked, answer in sheets:
+        assert_well_formed(asked)
+        assert_well_formed(answer)
+        assert not picks_of(asked) + picks_of(answer)
+        assert f"{ORACLES[topic](asked, buttons(asked))}." in answer.panel("move").alt
+
+
+def test_answers_keep_the_step_and_a_new_problem_starts_afresh():
+    session = Session(PRACTICE, {}, dict(topic="heap"))
+
+    def send(step, **changes):
+        return json.loads(session.answer(dict(ask="set", id="", step=step, changes=changes)))
+
+    first, second = (question.choices[0] for question in problem("heap", 1)[:2])
+    send(0, answers=[first])
+    reply = send(1, answers=[first, second])
+    assert (reply["step"], reply["rewind"], reply["pauses"]) == (1, False, [0, 1, 2])
+    for change in (dict(seed=2), dict(topic="vote")):
+        reply = send(1, **change)
+        assert (reply["step"], reply["rewind"], reply["values"]["answers"]) == (0, True, [])
+
+
+def test_a_seed_always_gives_the_same_problem():
+    def opening(seed):
+        problem.cache_clear()
+        return [
+            m.xy.tolist()
+            for m in practice("heap", seed, ())[0].panels[0].marks
+            if isinstance(m, Symbols)
+        ]
+
+    assert opening(7) == opening(7) != opening(8) != opening(10**12)
+
+
+@pytest.mark.parametrize(
+    ("given", "advice"),
+    [
+        (dict(topic="kd"), "Choose one of: vote, nearest"),
+        (dict(seed=-1), "seed must be 0 or more"),
+        (dict(answers="Circle"), "Give a list"),
+        (dict(answers=[0]), "Choose one of: Circle, Triangle, Square"),
+        (dict(answers=["Circle"] * 5), "has 4 questions"),
+    ],
+)
+def test_bad_input_gets_advice(given, advice):
+    with pytest.raises(ValueError, match=advice):
+        Session(PRACTICE, {}, given)
+    if "answers" not in given:
+        with pytest.raises(ValueError, match=advice):
+            worksheet(**dict(topic="vote") | given)
