@@ -8,11 +8,12 @@ from knnviz.dataset import Dataset, Floats
 from knnviz.explorers import parameters
 from knnviz.explorers.parameters import WEIGHTS, Explorer, P
 from knnviz.explorers.space import MOVES_POINTS, QUERY, SPACE, Axis, space_of
-from knnviz.scene.decision_map import MapPicture, map_key, missed_points
+from knnviz.scene.decision_map import MapPicture, map_key
 from knnviz.scene.k_chart import SPAN, Curve, KChart, last_k
 from knnviz.scene.marks import Handle, Mark, Panel, Path, Rect, Run, Scene, Span, Words
 from knnviz.scene.parts import class_legend
-from knnviz.scene.plane import LEGEND, Plane, ball, flat
+from knnviz.scene.plane import LEGEND, Plane, flat
+from knnviz.scene.poll import poll
 from knnviz.scene.tally import tally_panel, verdict
 from knnviz.scene.text import counted
 from knnviz.search.brute_force import BruteForce
@@ -20,14 +21,13 @@ from knnviz.search.checks import check_k
 from knnviz.search.leave_one_out import without_self
 from knnviz.search.progress import no_progress
 from knnviz.search.running_vote import running_vote
-from knnviz.search.vote import vote, weigh
+from knnviz.search.vote import weigh
 
 CHART = Rect(644, 0, 588, 272)
 TALLY = Rect(644, 276, 304, 184)
 KEY = Rect(976, 276, 256, 184)
 
 _legend = lru_cache(maxsize=4)(class_legend)
-_index = lru_cache(maxsize=4)(lambda plane, p: BruteForce(plane.X, p))
 _picture = lru_cache(maxsize=2)(MapPicture)
 
 
@@ -41,7 +41,7 @@ class Mistakes:
 
     def __init__(self, plane: Plane, p: float, weights: str, last: int) -> None:
         self.plane, self.count = plane, len(plane.X)
-        found = _index(plane, p).query(plane.X, min(last + 1, self.count))
+        found = BruteForce(plane.X, p).query(plane.X, min(last + 1, self.count))
 
         def wrong(distances, rows):
             if not rows.size:
@@ -63,18 +63,16 @@ class Mistakes:
         )
 
     def caption(self, k: int) -> Words:
-        training = Span(f"{np.count_nonzero(self.training[k - 1]):,}", "muted")
-        start: Words = ["With ", Span(f"k = {k}"), " the map is wrong at ", training]
-        start = [*start, f" of its {counted(self.count, 'training point')}. "]
-        if k == self.count:
-            return [*start, "Every point votes everywhere, so none can be left out."]
-        wrong = int(np.count_nonzero(self.left_out[k - 1]))
-        return [
-            *start,
-            "When each is left out and judged by the others, ",
-            Span(f"{wrong:,}", "accent"),
-            " is wrong." if wrong == 1 else " are wrong.",
+        start: Words = [
+            Span(f"k = {k}"),
+            " gets ",
+            Span(f"{np.count_nonzero(self.training[k - 1]):,}", "muted"),
+            f" of the {counted(self.count, 'training point')} wrong",
         ]
+        if k == self.count:
+            return [*start, ". Every point votes everywhere, so none can be left out."]
+        wrong = Span(f"{np.count_nonzero(self.left_out[k - 1]):,}", "accent")
+        return [*start, ", and ", wrong, " when each is left out of its own vote."]
 
 
 _mistakes = lru_cache(maxsize=8)(Mistakes)
@@ -84,7 +82,7 @@ _mistakes = lru_cache(maxsize=8)(Mistakes)
 def _at_k(mistakes: Mistakes, k: int) -> tuple[Mark, Panel]:
     """Kept, so that a hover sends neither again."""
     rows = np.flatnonzero(mistakes.left_out[k - 1 : k])
-    return missed_points(mistakes.plane, rows), mistakes.chart.panel(k)
+    return mistakes.plane.points("missed", rows, filled=False), mistakes.chart.panel(k)
 
 
 def _place(plane: Plane, spot: Floats) -> str:
@@ -109,14 +107,12 @@ def boundary(
     k = check_k(k, len(plane.X))
     mistakes = _mistakes(space.plane, p, weights, last_k(k, len(plane.X)))
     missed, chart = _at_k(mistakes, k)
-    distances, rows = _index(space.plane, p).query([spot], k)
-    outcome = vote(plane.y[rows], weigh(distances, weights), len(names))
-    reach = ball(spot, float(distances[0, -1]), p)
+    asked = poll(space.plane, len(names), spot, k, p, weights)
     marks = [
         *_map_marks(plane, p, k, weights),
         *plane.frame,
-        Path("ball", reach, True, fill="paper", opacity=0.35, stroke="accent", width=2),
-        plane.spokes("spokes", spot, rows[0]),
+        Path("ball", asked.outline, True, fill="paper", opacity=0.35, stroke="accent", width=2),
+        plane.spokes("spokes", spot, asked.rows),
         plane.filled_points,
         missed,
         Handle("query", *flat(pinned).tolist()),
@@ -124,12 +120,12 @@ def boundary(
     alt = f"The decision map of {counted(len(plane.X), 'point')} for k = {k}."
     picture = Panel("plane", plane.rect, marks, alt, plane.window, drag="query", hover="hover")
     tally = tally_panel(
-        TALLY, outcome, names, "The vote here" if hover else "The vote at the query"
+        TALLY, asked.outcome, names, "The vote here" if hover else "The vote at the query"
     )
     panels = [picture, _legend(LEGEND, names), chart, tally, map_key(KEY, len(names))]
     if hover or query:
         caption: Words = [f"At {_place(plane, spot)}, with ", Span(f"k = {k}"), ". "]
-        caption = [*caption, *verdict(outcome, names)]
+        caption = [*caption, *verdict(asked.outcome, names)]
     else:
         caption = mistakes.caption(k)
     hint = ["Point at the map to see a spot’s neighbours · Click the chart to set k"]

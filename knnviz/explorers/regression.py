@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from knnviz.dataset import Floats
 from knnviz.explorers import parameters
 from knnviz.explorers.parameters import WEIGHTS, Control, Explorer, Parameter
 from knnviz.scene.k_chart import SPAN, Curve, KChart, last_k
@@ -41,7 +42,7 @@ STYLES: dict[str, dict[str, Any]] = {
 }
 
 
-def _line(name: str, heights: Any) -> Path:
+def _line(name: str, heights: Floats) -> Path:
     """One line over PLACES, or one for each row. Points inside a level stretch are left out."""
     lines = []
     for y in np.atleast_2d(heights):
@@ -64,21 +65,14 @@ def _legend(*names: str) -> Panel:
 TRUE_CURVE = _line("true curve", truth(PLACES))
 
 
-@lru_cache(maxsize=4)
-def _neighbourhoods(points: int, seed: int, last: int, weights: str) -> Any:
-    """Who is near whom does not depend on the noise."""
-    x = measure(points, 0, seed)[0]
-    return voters(x, PLACES, last, weights), lru_cache(lambda: own_voters(x, last, weights))
-
-
 class Experiment:
     """One set of measurements, fitted with every k up to `last`."""
 
     def __init__(self, points: int, noise: float, seed: int, last: int, weights: str) -> None:
-        self.noise, self.weights = noise, weights
+        self.noise, self.last, self.weights = noise, last, weights
         self.x, self.samples = measure(points, noise, seed)
         self.y = self.samples[0]
-        self.along, self._own = _neighbourhoods(points, seed, last, weights)
+        self.along = voters(self.x, PLACES, last, weights)
         xy = np.column_stack([self.x, self.y])
         # The window stays still while the noise changes, unless a point would fall outside it.
         window = window_around(np.vstack([xy, (0, -3.2), (LENGTH, 3.2)]), margin=28)
@@ -87,7 +81,8 @@ class Experiment:
 
     @cached_property
     def errors(self) -> KChart:
-        training, left_out = (near.squared_errors(self.y, self.y) for near in self._own())
+        own = own_voters(self.x, self.last, self.weights)
+        training, left_out = (near.squared_errors(self.y, self.y) for near in own)
         curves = [
             Curve("training", training, "muted", dash=True),
             Curve("leave-one-out", left_out, "accent"),
@@ -211,7 +206,7 @@ REGRESSION = Explorer(
         WEIGHTS,
         parameters.choice("view", "Show", [("One sample", "one"), ("Many samples", "many")]),
         Parameter("noise", 0.6, Control("range", "Noise", limits=(0, 1, 0.05)), _check_noise),
-        _at_most(MOST_POINTS, parameters.count("points", "Points", 100, 2, 300)),
+        _at_most(MOST_POINTS, parameters.count("points", "Points", 100, 10, 300)),
         _at_most(2**32 - 1, parameters.count("seed", "Seed", 0, 0, 20)),
         parameters.place("query"),
     ],

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from knnviz.dataset import Floats, Ints
 from knnviz.scene.parts import segments
 
-REACHES = (5, 3, 2, 1, 1)  # each pass averages a point with those this many places along its line
-PLAY = 0.45  # how far a line may slide from midway between two centres: never as far as either
+REACHES = (4, 2, 1)  # each pass averages a point with those this many places along its line
+PLAY = 0.5  # the farthest that smoothing may move a point: the grid is no more precise than this
 STRAIGHT = 0.04  # a point this near to the middle of its neighbours is not worth drawing
 OPEN = -1
 
@@ -20,8 +20,7 @@ OPEN = -1
 def borders(labels: NDArray[Any]) -> Floats:
     """The lines between cells whose labels differ, as the points of one Path.
 
-    The sides of the cells make a staircase. Each side's midpoint slides between the two centres that
-    it separates until the line is smooth, so every centre stays on its own side of the line.
+    The sides of the cells make a staircase. The lines join their midpoints, and are then smoothed.
     """
     high, wide = labels.shape
     y, x = np.divmod(np.flatnonzero(labels[:, 1:] != labels[:, :-1]), max(wide - 1, 1))
@@ -39,7 +38,7 @@ def borders(labels: NDArray[Any]) -> Floats:
     start, stop = ends[entered], ends[entered ^ 1]
     firsts = np.cumsum(lengths) - lengths
     lasts, is_loop = firsts + lengths - 1, partner[entered[firsts]] != OPEN
-    points = _smoothed((start + stop) / 2, (stop - start) * 1j, lengths, is_loop)
+    points = _smoothed((start + stop) / 2, lengths, is_loop)
 
     needed = np.ones(len(points), dtype=bool)
     needed[1:-1:2] = abs(points[:-2:2] + points[2::2] - 2 * points[1:-1:2]) > 2 * STRAIGHT
@@ -84,25 +83,24 @@ def _walk(partner: Ints) -> tuple[Ints, Ints]:
     return np.array(entered, dtype=np.intp), np.diff(stops)
 
 
-def _smoothed(
-    middles: NDArray[Any], normals: NDArray[Any], lengths: Ints, is_loop: NDArray[np.bool_]
-) -> NDArray[Any]:
-    """Points and directions are complex numbers. Each point moves only along its normal."""
+def _smoothed(middles: NDArray[Any], lengths: Ints, is_loop: NDArray[np.bool_]) -> NDArray[Any]:
+    """Points are complex numbers, line after line."""
     first = np.repeat(np.cumsum(lengths) - lengths, lengths)
     length, loops = np.repeat(lengths, lengths), np.repeat(is_loop, lengths)
     here = np.arange(len(middles))
     last = first + length - 1
     # A small loop would shrink, and a line's end would curl, if they reached as far as the rest.
-    room = np.where(loops, length // 8, np.minimum(here - first, last - here))
-    points, across = middles, normals.conj()
+    room = np.where(loops, length // 12, np.minimum(here - first, last - here))
+    points = middles
     for most in REACHES:
         reach = np.minimum(room, most)
         behind, ahead = here - reach, here + reach
         behind += length * (behind < first)
         ahead -= length * (ahead > last)
-        mean = (points.take(behind) + points.take(ahead) + points) * (1 / 3)
-        points = middles + normals * ((mean - middles) * across).real.clip(-PLAY, PLAY)
-    return points
+        points = 0.25 * (points.take(behind) + points.take(ahead)) + 0.5 * points
+    moves = points - middles
+    smoothed: NDArray[Any] = middles + moves * (PLAY / np.maximum(abs(moves), PLAY))
+    return smoothed
 
 
 def hatching(flags: NDArray[np.bool_], spacing: int) -> Floats:

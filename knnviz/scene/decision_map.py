@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from knnviz.dataset import Floats, Ints
+from knnviz.dataset import Floats
 from knnviz.scene.contour import borders, hatching
 from knnviz.scene.marks import Box, Mark, Panel, Path, Raster, Rect, Symbols, Text, Window
 from knnviz.scene.parts import heading, segments
@@ -41,7 +41,7 @@ class MapPicture:
         verdict = self.votes.at(k, weights)
         winner, share, tied = (np.broadcast_to(part, self.shape) for part in verdict)
         codes = winner.astype(np.min_scalar_type(self.plane.y.max()))
-        tenths = (share * (10 - 1e-9)).astype(np.uint8)  # a share of just 60% is in the fifth
+        tenths = (share * (10 - 1e-9)).astype(np.uint8)  # exactly 60% counts as "up to 60%"
         shades = codes % CLASS_STYLES * len(OPACITIES) + np.maximum(tenths, 4) - 4
         ties = hatching(tied, HATCH_SPACING) if tied.any() else np.empty((0, 2))
         return [
@@ -53,11 +53,6 @@ class MapPicture:
     def _placed(self, cells: Floats) -> Floats:
         places: Floats = cells * (self.cell, -self.cell) + (self.xs[0], self.ys[0])
         return places
-
-
-def missed_points(plane: Plane, rows: Ints) -> Symbols:
-    """Hollow symbols, to go over the filled ones."""
-    return plane.points("missed", rows, filled=False)
 
 
 @lru_cache(maxsize=4)
