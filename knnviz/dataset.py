@@ -53,7 +53,8 @@ def as_points(values: ArrayLike, name: str = "X") -> Floats:
 
 def encode_labels(labels: ArrayLike, count: int) -> tuple[NDArray[Any], Ints]:
     """The distinct labels of `count` points in sorted order, and each point's code among them."""
-    given = np.asarray(labels, dtype=object)
+    # A list keeps its items as they are, or NumPy would turn numbers among text into text.
+    given = np.asarray(labels, dtype=None if hasattr(labels, "dtype") else object)
     if given.shape != (count,):
         raise ValueError(
             f"y must hold one label for each of the {count} points, but its shape is {given.shape}."
@@ -65,7 +66,7 @@ def encode_labels(labels: ArrayLike, count: int) -> tuple[NDArray[Any], Ints]:
         complete = False
     if not complete:
         raise ValueError(
-            "y has missing labels, or mixes text with numbers. Give every point a label of one kind."
+            "y has missing labels, or mixes text with numbers. Give every point one kind of label."
         )
     return np.array(classes.tolist()), codes
 
@@ -75,7 +76,8 @@ class Dataset:
     """Labelled points. `y` holds codes into `class_names`.
 
     `notes` are sentences on where the data came from and what was left out. `query` is a place
-    worth asking about, at which explorers open.
+    worth asking about, at which explorers open. A sample has the size of the whole in
+    `sampled_from`, and each point's row there in `source_rows`.
     """
 
     X: Floats
@@ -85,6 +87,8 @@ class Dataset:
     name: str = "your data"
     notes: tuple[str, ...] = ()
     query: tuple[float, ...] | None = None
+    sampled_from: int = 0
+    source_rows: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         X, y = as_points(self.X), np.array(self.y)

@@ -68,6 +68,7 @@ class SearchView:
         else:
             last, caption = self._code(state), self.words.caption(state)
         panels = [self.picture.panel(state), self.legend, self._top(state), self._best(state), last]
+        panels += self.picture.magnified(state)
         return Scene(panels, caption, self.words.counters(state.step))
 
     @cached_property

@@ -23,6 +23,7 @@ from knnviz.explorers.parameters import Control, Explorer, Parameter, Values
 from knnviz.explorers.wire import Frame, Wire
 from knnviz.scene.marks import Run, Scene, Span
 from knnviz.search.checks import check_name
+from knnviz.search.progress import no_progress
 
 BATCH_SECONDS = 0.012  # the longest that a new input waits behind a batch of frames
 
@@ -163,6 +164,7 @@ class Session:
             return replace(control, options=tuple((name, name) for name in self.datasets))
         return control
 
+    @no_progress()
     def compute(self) -> Run:
         """A new run for the present values."""
         values, checked = self._with_dataset(), {}

@@ -58,6 +58,20 @@ def sample(data: Dataset, most: int = MOST_POINTS) -> Ints:
     return np.sort(by_class[np.argsort(rank / np.repeat(sizes, sizes), kind="stable")[:most]])
 
 
+def drawable(data: Dataset) -> Dataset:
+    """No more of a dataset than explorers use, which is then all that an export holds of it."""
+    if len(data.X) <= MOST_POINTS:
+        return data
+    rows = sample.__wrapped__(data)  # uncached, or the cache would keep the whole table alive
+    return replace(
+        data,
+        X=data.X[rows],
+        y=data.y[rows],
+        sampled_from=len(data.X),
+        source_rows=tuple(rows.tolist()),
+    )
+
+
 def standardised(X: Floats) -> Floats:
     """Each feature with mean 0 and standard deviation 1. A constant one becomes 0."""
     varies = np.ptp(X, axis=0) > 0
@@ -96,11 +110,13 @@ def space_of(
     names = [axis if isinstance(axis, str) else data.feature_names[axis] for axis in axes]
     names = [n if n == axis_name(i) else f"{axis_name(i)}: {n}" for i, n in enumerate(names)]
     notes = [f"searched in 2 of {features} dimensions"] * (features > 2) + ["standardised"] * scale
-    notes += [f"sample of {len(rows):,} from {len(data.X):,}"] * (len(rows) < len(data.X))
+    whole = data.sampled_from or len(data.X)
+    notes = [f"sample of {len(rows):,} from {whole:,}"] * (len(rows) < whole) + notes
     as_given = data.query is not None and axes == (0, 1)[:features] and not scale
     home = data.query if data.query and as_given else tuple(X.mean(axis=0).tolist())
     window = window_around(np.vstack([X, home]), rect)
-    plane = Plane(X, data.y[rows], rows, window, rect, names, " · ".join(notes))
+    numbers = np.array(data.source_rows)[rows] if data.sampled_from else rows
+    plane = Plane(X, data.y[rows], numbers, window, rect, names, " · ".join(notes))
     return Space(plane, data.class_names, home)
 
 

@@ -94,7 +94,7 @@ def _draw_tree(tree: Tree, ax: Axes | None, depth: int | None, y: ArrayLike | No
     if isinstance(tree, BallTree) and tree.p >= 1:  # a star's arms reach too far to be shown whole
         outlines = np.vstack([mark.xy for mark in marks if isinstance(mark, Path)])
         ax.update_datalim(outlines[~np.isnan(outlines[:, 0])])
-        ax.autoscale_view()
+        ax.margins(0.02)
     return paint_on(ax, plane, [*marks, plane.filled_points] if shows_points else marks)
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from knnviz.data.builtin import DATASETS, load_dataset
 from knnviz.dataset import Dataset
+from knnviz.explorers.space import drawable
 
 
 class Offered:
@@ -16,7 +17,7 @@ class Offered:
         for earlier, name in self._given:
             if earlier is given:
                 return name
-        data = _as_dataset(given)
+        data = drawable(_as_dataset(given))
         name, copies = data.name, 1
         while self.by_name.setdefault(name, data) is not data:
             copies += 1
@@ -32,6 +33,8 @@ class Offered:
 def _as_dataset(given: Any) -> Dataset:
     if isinstance(given, str):
         return load_dataset(given)
+    if isinstance(given, ValueError):  # a form that has no table to give says why
+        raise ValueError(*given.args)
     if isinstance(given, Dataset):
         return given
     if isinstance(given, tuple | list) and len(given) == 2:

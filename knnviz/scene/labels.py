@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from knnviz.dataset import Floats
 from knnviz.scene.marks import Mark, Text
 from knnviz.scene.plane import Plane, flat
 from knnviz.scene.text import width
@@ -28,8 +29,17 @@ def row_label(plane: Plane, row: int, colour: str = "ink", needed: bool = False)
     return Label(f"label{row}", plane.xy[row], str(plane.numbers[row]), colour, f"row{row}", needed)
 
 
-def place_labels(plane: Plane, labels: Sequence[Label], query: ArrayLike) -> list[Mark]:
-    """Each label in turn takes the freest side of its point, away from the query if it can."""
+def _half_size(text: str) -> Floats:
+    return np.array([width(text) * 0.54 + 1, 8])
+
+
+def place_labels(
+    plane: Plane, labels: Sequence[Label], query: ArrayLike, placed: Sequence[Mark] = ()
+) -> list[Mark]:
+    """Each label in turn takes the freest side of its point, away from the query if it can.
+
+    It keeps clear of the text among the marks already `placed`.
+    """
     if not labels:
         return []
     anchors = np.array([flat(label.at) for label in labels])
@@ -37,10 +47,13 @@ def place_labels(plane: Plane, labels: Sequence[Label], query: ArrayLike) -> lis
     points = plane.pixels(plane.xy) if len(plane.xy) <= 600 else np.empty((0, 2))
     taken = np.vstack([centre, spots])  # the centres and half-sizes of what must stay clear
     halves = np.full(taken.shape, _CLEARANCE - 3.0)
+    for text in (mark for mark in placed if isinstance(mark, Text)):
+        taken = np.vstack([taken, plane.pixels((text.x, text.y)) + text.shift])
+        halves = np.vstack([halves, _half_size(text.text)])
     size = np.array([plane.rect.width, plane.rect.height])
     marks: list[Mark] = []
     for label, (x, y), spot in zip(labels, anchors.tolist(), spots, strict=True):
-        half = np.array([width(label.text) * 0.54 + 1, 8])
+        half = _half_size(label.text)
         shifts = _DIRECTIONS * (half + _CLEARANCE + 2)
         places = (spot + shifts)[:, None]
         clashes = (abs(places - taken) < half + halves).all(axis=2).sum(axis=1)

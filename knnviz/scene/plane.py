@@ -123,7 +123,7 @@ class Plane:
         """The border, the ticks inside it, and the note on which space this is."""
         left, right, bottom, top = self.window
         unit, room = self.unit, self.rect.width
-        inset = Window(left + unit / 2, right - unit / 2, bottom + unit / 2, top - unit / 2)
+        inset = Window(left + unit, right - unit, bottom + unit, top - unit)
         marks: list[Mark] = [Path("border", corners(inset), True, stroke="line")]
 
         def write(key: str, x: float, y: float, text: str, anchor: str, shift: Point) -> None:

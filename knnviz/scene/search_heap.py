@@ -18,7 +18,7 @@ def best_panel(state: Replay, plane: Plane, rect: Rect) -> Panel:
     # A newcomer starts at the end and sifts up, or replaces the top and sifts down.
     start = {"add": len(entries) - 1, "accept": len(entries) - 1, "replace": 0}.get(step.kind)
     title = f"The nearest {k}" if step.kind == "done" and state.trace.exact else f"Best {k} so far"
-    titles = title, "max-heap: the worst is on top"
+    titles = title.replace(" 1", "") if k == 1 else title, "max-heap: the worst is on top"
     newcomer = None if start is None else (step.row, start)
     return heap_panel("heap", rect, titles, items, len(entries), k, newcomer)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from knnviz.dataset import Floats
 from knnviz.scene.labels import Label, place_labels, row_label
+from knnviz.scene.loupe import Loupe
 from knnviz.scene.marks import Box, Handle, Mark, Panel, Path, Rect, Symbols, Text, Window
 from knnviz.scene.parts import segments
 from knnviz.scene.plane import Plane, ball, corners, flat
@@ -41,6 +42,8 @@ class SearchPlane:
         self.regions = regions_of(index, plane) if isinstance(index, Tree) else None
         self.query = flat(trace.query)
         self.handle = Handle("query", *self.query.tolist())
+        reach = float(trace.distances[-1])
+        self.loupe = Loupe(plane, self.query, reach) if Loupe.is_needed(plane, reach) else None
         self._blocks: dict[int, Symbols] = {}
         self._held: tuple[list[Entry], list[Mark], list[Mark]] = ([], [], [])
 
@@ -60,18 +63,22 @@ class SearchPlane:
         marks = self.marks(state, self.plane.frame)
         return Panel("plane", self.plane.rect, marks, alt, self.plane.window, drag="query")
 
+    def magnified(self, state: Replay) -> list[Panel]:
+        """The loupe, where the data needs one."""
+        if self.loupe is None:
+            return []
+        (under, over), (lines, rings, _) = (
+            self._neighbours(state.best.entries()),
+            self._in_hand(state),
+        )
+        return [self.loupe.panel(state.measured, [*under, *lines], [*over, *rings])]
+
     def marks(self, state: Replay, frame: list[Mark]) -> list[Mark]:
         under, over = self._neighbours(state.best.entries())
         lines, rings, labels = self._in_hand(state)
-        if labels:  # they come first, so the neighbours' labels must be placed again
+        if state.step.kind == "done" and labels:  # those of the mistakes say more
             over = [mark for mark in over if not isinstance(mark, Text)]
-            held = [row for _, row in sorted(state.best.entries())][:MOST_LABELS]
-            keys = {label.key for label in labels}
-            labels += [
-                row_label(self.plane, row)
-                for row in held
-                if f"label{row}" not in keys and state.step.kind != "reject"
-            ]
+        labels = [label for label in labels if all(label.key != mark.key for mark in over)]
         return [
             *self._regions(state),
             *frame,
@@ -81,7 +88,7 @@ class SearchPlane:
             *self._measured(state.measured),
             *over,
             *rings,
-            *place_labels(self.plane, labels, self.query),
+            *place_labels(self.plane, labels, self.query, over),
             self.handle,
         ]
 
@@ -139,7 +146,7 @@ class SearchPlane:
                         "ball", outline, True, fill="accent", opacity=0.1, stroke="accent", width=2
                     )
                 )
-            labels = [row_label(plane, row) for row in rows[:MOST_LABELS]]
+            labels = [row_label(plane, row) for row in rows[: 0 if self.loupe else MOST_LABELS]]
             rings = [plane.ring(f"ring{row}", row) for row in rows[:50]]
             self._held = entries, under, [*rings, *place_labels(plane, labels, self.query)]
         return self._held[1:]

@@ -15,6 +15,13 @@ def _amount(votes: float) -> str:
     return str(int(votes)) if votes.is_integer() else number(votes)
 
 
+def _spoken(class_name: str) -> str:
+    """A class called "3" would be lost among the counts of votes."""
+    return (
+        f"class {class_name}" if class_name.lstrip("-−").replace(".", "").isdigit() else class_name
+    )
+
+
 def tally_panel(
     rect: Rect, outcome: Vote, class_names: Sequence[str], title: str = "The vote"
 ) -> Panel:
@@ -28,7 +35,7 @@ def tally_panel(
     room = rect.width - 30
     for place, code in enumerate(shown):
         y, share, won = 60 + pitch * place, float(tally[code] / tally.sum()), code == winner
-        name = fit(class_names[code], room - 125, 17)
+        name = fit(_spoken(class_names[code]), room - 125, 17)
         score = f"{_amount(float(tally[code]))} · {share:.0%}"
         marks += [
             Symbols(f"symbol{code}", [(11, y)], [code]),
@@ -53,10 +60,11 @@ def tally_panel(
 def verdict(outcome: Vote, class_names: Sequence[str]) -> Words:
     """Who won one query's vote, and whether it was a tie."""
     tally, winner = outcome.tally[0], int(outcome.winner[0])
-    name, votes = Span(fit(class_names[winner], 240)), _amount(float(tally[winner]))
+    name, votes = Span(fit(_spoken(class_names[winner]), 240)), _amount(float(tally[winner]))
     if outcome.tied[0]:
         tied = [
-            fit(class_names[code], 130) for code in np.flatnonzero(tally == tally[winner]).tolist()
+            fit(_spoken(class_names[code]), 130)
+            for code in np.flatnonzero(tally == tally[winner]).tolist()
         ]
         who = listed(tied) if len(tied) <= 3 else f"{len(tied)} classes"
         return [
@@ -67,7 +75,11 @@ def verdict(outcome: Vote, class_names: Sequence[str]) -> Words:
         ]
     rival = float(np.delete(tally, winner).max(initial=0))
     if not rival:
-        return ["The vote is unanimous: ", name, "."]
+        return [
+            "So the prediction is " if tally.sum() == 1 else "The vote is unanimous: ",
+            name,
+            ".",
+        ]
     score = (
         (votes, _amount(rival)) if votes != _amount(rival) else apart(float(tally[winner]), rival)
     )

@@ -1,5 +1,6 @@
 """A tree's shape, as arrays over one permutation of the rows, and the loop that grows it."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count as depths
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from knnviz.dataset import Ints
 from knnviz.search.checks import whole_number
 from knnviz.search.groups import Groups
+from knnviz.search.progress import progress
 from knnviz.search.trace import NONE
 
 ROOT = 0
@@ -86,23 +88,26 @@ def grow(
     order = np.arange(count)
     start, stop, parent = np.array([0]), np.array([count]), np.array([NONE])
     levels, found, first = [], [], ROOT
-    for depth in depths():
-        levels.append((start, stop, parent, np.full(len(start), depth)))
-        large = np.flatnonzero((stop - start > leaf_size) & (depth < max_depth))
-        nodes, first, start, stop = first + large, first + len(start), start[large], stop[large]
-        low_size, high_size = np.empty_like(start), np.empty_like(start)
-        for run in _runs(stop - start):
-            groups = Groups(stop[run] - start[run])
-            places = groups.each(start[run] - groups.starts) + np.arange(groups.sizes.sum())
-            order[places], low_size[run], high_size[run], facts = split(
-                order[places], groups, depth
-            )
-            found.append((nodes[run], facts))
-        start, stop = _pairs(start, stop - high_size), _pairs(start + low_size, stop)
-        filled = stop > start
-        start, stop, parent = start[filled], stop[filled], nodes.repeat(2)[filled]
-        if not len(start):
-            break
+    balanced_depth = min(max_depth, math.ceil(math.log2(max(2, count / leaf_size))))
+    with progress("Building", count * max(1, balanced_depth)) as advance:
+        for depth in depths():
+            levels.append((start, stop, parent, np.full(len(start), depth)))
+            large = np.flatnonzero((stop - start > leaf_size) & (depth < max_depth))
+            nodes, first, start, stop = first + large, first + len(start), start[large], stop[large]
+            low_size, high_size = np.empty_like(start), np.empty_like(start)
+            for run in _runs(stop - start):
+                groups = Groups(stop[run] - start[run])
+                places = groups.each(start[run] - groups.starts) + np.arange(groups.sizes.sum())
+                order[places], low_size[run], high_size[run], facts = split(
+                    order[places], groups, depth
+                )
+                found.append((nodes[run], facts))
+                advance(len(places))
+            start, stop = _pairs(start, stop - high_size), _pairs(start + low_size, stop)
+            filled = stop > start
+            start, stop, parent = start[filled], stop[filled], nodes.repeat(2)[filled]
+            if not len(start):
+                break
     start, stop, parent, depth_of = (np.concatenate(arrays) for arrays in zip(*levels, strict=True))
     order.flags.writeable = False
     links = _children(start, parent)

@@ -31,7 +31,7 @@ def progress(label: str, total: float) -> Iterator[Callable[[float], None]]:
 
     def advance(amount: float) -> None:
         nonlocal due, done, line
-        done += amount
+        done = min(total, done + amount)  # a total may be an estimate
         if shown and done and (now := monotonic()) >= due:
             due = now + INTERVAL
             bar = "#" * int(WIDTH * done / total)
