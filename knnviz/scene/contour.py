@@ -22,7 +22,7 @@ def borders(labels: NDArray[Any]) -> Floats:
 
     The sides of the cells make a staircase. The lines join their midpoints, and are then smoothed.
     """
-    high, wide = labels.shape
+    wide = labels.shape[1]
     y, x = np.divmod(np.flatnonzero(labels[:, 1:] != labels[:, :-1]), max(wide - 1, 1))
     upright = y * (wide + 1) + x + 1
     y, x = np.divmod(np.flatnonzero(labels[1:] != labels[:-1]), wide)

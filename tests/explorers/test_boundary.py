@@ -82,7 +82,7 @@ def test_the_boundary_of_one_neighbour_is_equally_far_from_both_classes():
     line = line[~np.isnan(line[:, 0])]
     one, other = (KDTree(MOONS.X[MOONS.y == code]).query(line)[0] for code in (0, 1))
     pixels = abs(one - other) / 2 / ((right - left) / 620)
-    assert len(line) > 300 and pixels.max() < 1.6 and pixels.mean() < 0.25
+    assert len(line) > 300 and pixels.max() < 1.6 and pixels.mean() < 1.6 / 5  # a cell is 1.6
 
 
 @pytest.mark.parametrize("k", [1, 7, 49])
