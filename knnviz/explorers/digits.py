@@ -36,7 +36,7 @@ def check_strokes(value: Any) -> list[Floats]:
         drawing = [np.array(points, dtype=float).reshape(len(points), 2) for _, points in value]
     except (TypeError, ValueError):
         drawing = None
-    if drawing is None or not all(((0 <= stroke) & (stroke <= 1)).all() for stroke in drawing):
+    if drawing is None or not all(((stroke >= 0) & (stroke <= 1)).all() for stroke in drawing):
         raise ValueError(
             'Give strokes as a list, such as [["pen", [[0.5, 0.1], [0.5, 0.9]]]], '
             "with x and y from 0 to 1 and y pointing down."

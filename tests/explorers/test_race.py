@@ -100,5 +100,5 @@ def test_a_sample_is_announced_and_keeps_the_datasets_row_numbers():
     scene = kv.explore("race", dataset=(X, np.arange(3000) % 2), k=1).steps[-1]
     assert "sample of 1,000 from 3,000" in plain(scene.counters)
     ring = mark(scene, "brute", "ring" + keys(scene, "brute", "ring")[0])
-    (row,) = np.flatnonzero((X == (ring.x, ring.y)).all(axis=1))
+    (row,) = np.flatnonzero(((ring.x, ring.y) == X).all(axis=1))
     assert f"row {row}." in plain(scene.caption)
