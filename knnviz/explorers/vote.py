@@ -72,7 +72,7 @@ def vote(
 def _level_with_last(result: Poll) -> list[int]:
     """The points as near as the last voter, which lose the place by their row numbers."""
     others, distances = result.ranked[result.k :], result.distances[result.k :]
-    rows: list[int] = others[distances == result.reach].tolist()
+    rows: list[int] = others[(distances == result.reach) & (others > result.rows[-1])].tolist()
     return rows
 
 
