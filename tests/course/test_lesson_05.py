@@ -1,0 +1,86 @@
+"""Lesson 5 shows what its prose says."""
+
+import numpy as np
+import pytest
+from matplotlib import pyplot
+from scipy.spatial import KDTree
+
+import knnviz as kv
+from knnviz.course import partial_costs, plain_search
+from knnviz.course.partial_costs import Cost, counted_search
+from knnviz.scene.marks import plain
+from tests.lessons import explorers_of
+
+
+def test_the_opening_search_leaves_most_points_unfinished():
+    counters = plain(explorers_of("05")[0].steps[-1].counters)
+    measured, rest = counters.split(" of ")
+    assert int(measured) < 32 and rest == f"64 measured · {64 + int(measured)} operations"
+
+
+def test_a_larger_k_or_a_query_at_the_top_shrinks_the_saving():
+    moons = explorers_of("05")[0]
+    measured = []
+    for k, query in [(8, None), (3, (1.4, 4)), (3, None)]:
+        moons.set(k=k, query=query)
+        measured.append(int(plain(moons.steps[-1].counters).split()[0]))
+    assert min(measured[:2]) > measured[2]
+
+
+def test_a_b_c_takes_five_operations_and_can_take_four():
+    abc = explorers_of("05")[1]
+    assert plain(abc.steps[-1].counters).endswith("5 operations")
+    assert "The nearest is row 1" in plain(abc.steps[-1].caption)
+    abc.set(query=(0, 3))
+    assert plain(abc.steps[-1].counters).endswith("4 operations")
+    abc.set(query=(0, 0))
+
+
+def test_the_walk_through_is_the_one_worked_by_hand():
+    trace = kv.PartialDistance([(1, 3), (2, 1), (3, 2)], p=1).trace((0, 0), 1)
+    assert partial_costs.walk_through(trace, "ABC") == [
+        ("first terms", "A 1/1, B 2/1, C 3/1", 3),
+        ("extend A", "B 2/1, C 3/1, A 4/2", 4),
+        ("extend B", "B 3/2, C 3/1, A 4/2", 5),
+        ("accept B", "C 3/1, A 4/2", 5),
+    ]
+
+
+@pytest.mark.parametrize(("c", "by_row"), [((3, 2), 2), ((3, 0), 1)])
+def test_most_coordinates_first_saves_a_step_and_can_change_the_answer(c, by_row):
+    problem = [(1, 3), c, (2, 1)], (0, 0)
+    assert counted_search(*problem, k=1, p=1) == ([by_row], 6)
+    assert counted_search(*problem, k=1, p=1, ties="most coordinates") == ([2], 5)
+
+
+def test_the_counted_and_the_plain_searches_agree_with_the_index_even_on_ties():
+    random = np.random.RandomState(0)
+    for k in range(1, 21):
+        X, query = random.randint(0, 4, (30, 3)), random.randint(0, 4, 3)
+        trace = kv.PartialDistance(X).trace(query, k)
+        rows = trace.rows.tolist()
+        assert trace.distances == pytest.approx(np.ravel(KDTree(X).query(query, k)[0]))
+        assert counted_search(X, query, k) == (rows, trace.work.operations)
+        for search in (plain_search.brute_force, plain_search.partial_distance):
+            assert search(X.tolist(), query.tolist(), k) == rows
+
+
+def test_iris_operations():
+    iris = partial_costs.each_left_out(kv.load_dataset("iris").X)
+    assert partial_costs.operations(iris, 1) == (89_400, 27_396)
+
+
+def test_the_share_of_operations_falls_as_uniform_points_grow_in_number(monkeypatch):
+    times = {plain_search.brute_force: 2, plain_search.partial_distance: 5}
+    monkeypatch.setattr(partial_costs, "cpu_seconds", lambda work: times[work.args[0]])
+    few, many = partial_costs.costs_by_n([125, 1000], features=24, k=1).values()
+    assert 1 > few.operations > many.operations > 1 / 24
+    assert few.time == 2.5
+
+
+def test_the_plot_draws_both_shares_against_brute_force():
+    ax = partial_costs.plot_costs({1: Cost(0.3, 0.7), 9: Cost(0.4, 1.2)}, "k")
+    pyplot.close("all")
+    heights = {line.get_label(): list(line.get_ydata()) for line in ax.lines}
+    assert heights == {"operations": [0.3, 0.4], "time": [0.7, 1.2], "brute force": [1, 1]}
+    assert [text.get_text() for text in ax.texts] == ["operations, 40%", "time, 120%"]
