@@ -1,4 +1,4 @@
-"""The library's speed beside its peers. Run with `python -m benchmarks.library`."""
+"""The library's speed beside its peers."""
 
 import math
 import subprocess
@@ -147,10 +147,3 @@ def importing() -> Iterator[Row]:
     theirs = run("import numpy")
     for code in ("import knnviz", "from knnviz import KDTree, decision_map"):
         yield compared("import", code, "import numpy", run(code), theirs, 1 / 2)
-
-
-if __name__ == "__main__":
-    for work, case, peer, ours, theirs, target, met in rows():
-        times = f"{ours * 1000:.1f} ms; {peer}: {theirs * 1000:.1f} ms"
-        outcome = "met" if met else "MISSED"
-        print(f"{outcome:6} {work}; {case}: {times}; speed-up {theirs / ours:.3g} ({target})")
