@@ -1,0 +1,21 @@
+# conda env create, conda activate knnviz, knnviz lab
+name: knnviz
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.11
+  - ipywidgets>=8.1
+  - jupyterlab>=4.4
+  - matplotlib-base>=3.10
+  - nbconvert-core>=7.16
+  - nodejs>=22 # its npm fetches the browser assets of an export
+  - numpy>=2.0
+  - pillow>=10.1
+  - platformdirs>=4
+  - scikit-learn>=1.6
+  - scipy>=1.13
+  - pip
+  - pip:
+      - --editable=. # knnviz, and the two table readers that pyproject.toml names
