@@ -21,15 +21,15 @@ COLOURS = {
     "class0": ("#0068a8", "#3d8bdb"),
     "class1": ("#e69f00", "#ffc247"),
     "class2": ("#009e73", "#52bf83"),
-    "class3": ("#7d2a5c", "#f2b3d6"),
+    "class3": ("#7d2a5c", "#f997d6"),
     "class4": ("#56b4e9", "#a5dcfa"),
     "class5": ("#d55e00", "#e8701a"),
-    "class6": ("#cc79a7", "#c4629a"),
+    "class6": ("#cc79a7", "#c66492"),
     "class7": ("#3b3f4a", "#fafafa"),
-    "class8": ("#8c8c14", "#c9c94a"),
+    "class8": ("#8c8c14", "#cbc252"),
     "class9": ("#8a5a2b", "#b98a5a"),
-    "class10": ("#2b2f8f", "#8388f0"),
-    "class11": ("#7f8fa0", "#7f8fa0"),
+    "class10": ("#2b2f8f", "#8083f5"),
+    "class11": ("#7f8fa0", "#808da0"),
 }
 CLASS_STYLES = 12
 LABEL_SIZE = 16  # px on a stage that fills a 1280 × 720 slide
