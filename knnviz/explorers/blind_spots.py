@@ -12,8 +12,9 @@ from knnviz.explorers.build import TREES
 from knnviz.explorers.parameters import Explorer, P
 from knnviz.explorers.search import SearchView, index_over
 from knnviz.explorers.space import QUERY, SPACE, Axis, Space, space_of
-from knnviz.scene.blind_map import BlindMap, blind_map
-from knnviz.scene.marks import Box, Mark, Panel, Pick, Raster, Rect, Run, Scene, Span, Text
+from knnviz.scene.blind_map import MOST_K, BlindMap, blind_map
+from knnviz.scene.build_plane import CROWD
+from knnviz.scene.marks import Box, Mark, Panel, Pick, Raster, Rect, Run, Scene, Span, Text, Words
 from knnviz.scene.parts import heading
 from knnviz.scene.plane import LEGEND, Plane
 from knnviz.scene.text import counted, number, width
@@ -35,11 +36,13 @@ def _survey(space: Space, plane: Plane, index: str, k: int, p: float) -> BlindMa
 
 
 @lru_cache(maxsize=8)
-def _pictures(survey: BlindMap, plane: Plane, depth: int) -> tuple[Raster, Panel]:
+def _pictures(survey: BlindMap, plane: Plane, depth: int) -> tuple[Raster, Mark, Panel]:
     """What stays the same while the query is dragged."""
     cells = survey.wrong[depth].astype(np.uint8)
     raster = Raster("blind", plane.window, cells, [(BLIND[0], 0), BLIND], smooth=True)
-    return raster, _trade_panel(survey, depth, len(plane.X))
+    points = plane.hollow_points
+    points = replace(points, size=1.4, filled=True) if len(plane.X) > CROWD else points
+    return raster, points, _trade_panel(survey, depth, len(plane.X))
 
 
 def _share(survey: BlindMap, depth: int) -> str:
@@ -122,13 +125,12 @@ def blind_spots(
     if query is None and (spot := survey.widest(depth)) is not None:
         at = spot
     trace = index_over(space, index, p, 1, depth).trace(at, k, backtrack=False)
-    view, (raster, trade) = (
-        SearchView(trace, plane, space.class_names),
-        _pictures(survey, plane, depth),
-    )
+    view = SearchView(trace, plane, space.class_names)
+    raster, points, trade = _pictures(survey, plane, depth)
     picture, share = view.picture.panel(view.replay.seek(-1)), _share(survey, depth)
+    marks = [points if mark.key == points.key else mark for mark in picture.marks]
     alt = f"{picture.alt} Queries in {share} of it get a wrong answer."
-    counters = [
+    counters: Words = [
         Span("approximate", "danger"),
         " · ",
         Span(f"{trace.work.distances:,}"),
@@ -136,7 +138,7 @@ def blind_spots(
         Span(share, "danger"),
         " of the picture",
     ]
-    panels = [replace(picture, marks=[raster, *picture.marks], alt=alt), KEY, trade]
+    panels = [replace(picture, marks=[raster, *marks], alt=alt), KEY, trade]
     return Run.still(
         Scene(panels, view.words.conclusion(view.outcome, space.class_names), counters)
     )
@@ -148,7 +150,7 @@ BLIND_SPOTS = Explorer(
         parameters.dataset("bands"),
         parameters.choice("index", "Tree", [tree for tree in TREES if tree[1] != "cyclic_kd_tree"]),
         parameters.count("depth", "Depth", 2, 0, DEEPEST),
-        parameters.count("k", "k", 1, 1, 9),
+        parameters.count("k", "k", 1, 1, MOST_K),
         P,
         *SPACE,
         QUERY,

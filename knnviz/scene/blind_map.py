@@ -16,6 +16,7 @@ from knnviz.search.tile_neighbours import TileNeighbours
 from knnviz.search.tiles import Flags
 
 CELL = 4  # pixels
+MOST_K = 9  # on the slider
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +47,11 @@ class BlindMap:
 
 def blind_map(tree: KDTree | BallTree, plane: Plane, k: int, depths: int) -> BlindMap:
     """A query is answered wrongly just when a true neighbour lies outside the node searched."""
-    queries, neighbours = _true_neighbours(plane, k, tree.p)
+    ahead = k if k == 1 else min(max(k, MOST_K), len(plane.X))  # once k moves, it goes on moving
+    queries, neighbours = _true_neighbours(plane, ahead, tree.p)
     nodes, Q = tree.nodes, queries.reshape(-1, queries.shape[-1])
     # A node is one stretch of the tree's order, so only the outermost two neighbours matter.
-    places = np.argsort(nodes.order).take(neighbours)
+    places = np.argsort(nodes.order).take(neighbours[:k])
     first, last = places.min(axis=0), places.max(axis=0)
     sizes, node = nodes.stop - nodes.start, np.zeros(len(Q), np.intp)
     wrong, measured = [], []

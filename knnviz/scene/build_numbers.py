@@ -40,7 +40,7 @@ def numbers_panel(rect: Rect, kind: str, at: BuildNode, plane: Plane) -> Panel:
     first = 0.27 * room
     ends = np.linspace(first, room, len(table.header)).tolist()
     for place, line in enumerate([Line(table.header), *table.lines]):
-        y, middle = TOP + PITCH * place, rect.width / 2
+        y, middle = float(TOP + PITCH * place), rect.width / 2
         key = f"{table.title} {place}"
         marks.append(Box(key, middle, y, (rect.width - 4, PITCH - 3), 4, link=line.link))
         if line.bar:

@@ -19,6 +19,7 @@ from knnviz.search.kd_tree import KDTree
 from knnviz.search.tree import Tree
 
 BLOCK = 32  # finished nodes go in blocks, so that a step changes only the last block
+CROWD = 600  # more points than this would hide the lines beneath them
 
 
 @dataclass
@@ -48,12 +49,14 @@ class BuildPlane:
         if not is_whole and kind != "balls":
             marks.append(regions.focus(at.node, "good" if kind == "leaf" else "accent"))
         layers = self._layers(kind, at)
-        points = [plane.filled_points]
-        if len(at.rows) < len(plane.X):
-            points = [plane.hollow_points, plane.points("in hand", at.rows)]
+        others, own = [plane.hollow_points], plane.points("in hand", at.rows)
+        if len(at.rows) == len(plane.X):
+            others, own = [], plane.filled_points
+        lines = [*marks, *layers.under, *plane.frame]
+        drawn = [own, *lines] if len(at.rows) > CROWD else [*lines, own]
         labels = place_labels(plane, layers.labels, plane.xy[at.rows].mean(axis=0))
         plates = [self._plate(label) for label in labels if isinstance(label, Text)]
-        marks = [*marks, *layers.under, *plane.frame, *points, *layers.over, *plates, *labels]
+        marks = [*others, *drawn, *layers.over, *plates, *labels]
         alt = f"The plane: {counted(len(plane.X), 'point')}"
         alt += "." if is_whole else f", with {len(at.rows):,} in the {regions.noun} in hand."
         return Panel("plane", plane.rect, marks, alt, plane.window)
@@ -87,7 +90,8 @@ class BuildPlane:
         """The nearest few balls that are made but not yet split: c2's, where the path took c1's."""
         nodes = self.tree.nodes
         path = np.array(nodes.path(node))
-        return nodes.high[path[:-1][nodes.low[path[:-1]] == path[1:]]][-LEVELS:]
+        waiting: Ints = nodes.high[path[:-1][nodes.low[path[:-1]] == path[1:]]]
+        return waiting[-LEVELS:]
 
     def _balls(self, key: str, nodes: Ints, colour: str, dash: bool = False) -> Path:
         tree = self.tree
@@ -183,7 +187,7 @@ class BuildPlane:
         return layers
 
     def _spokes(self, key: str, centre: Floats, rows: Ints, colour: str) -> Path:
-        weight = min(1.1, 9 / np.sqrt(len(rows)))
+        weight = min(1.1, 80 / len(rows))
         return replace(self.plane.spokes(key, centre, rows, colour), width=weight)
 
     def _name_centres(self, layers: Layers, at: BuildNode, names: tuple[str, ...]) -> None:
