@@ -154,7 +154,7 @@ def _which_point(random: RandomState, k: int = 3) -> Question | None:
 
 
 def _best_k(random: RandomState, count: int = 60) -> Question | None:
-    X, ks = scatter(random, count, apart=0.55), (1, 5, 15, 45)
+    X, ks = scatter(random, count, decimals=6, apart=0.55), (1, 5, 15, 45)  # no equal distances
     y = _noisy_sides(random, X, 0.15)
     training, left_out = errors_by_k(X, y, ks)
     right = int(left_out.argmin())

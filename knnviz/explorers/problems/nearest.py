@@ -50,7 +50,7 @@ def _question(X: Floats, p: float) -> Question:
     rule = board.note(
         f"With p = {exponent(p)}, the distance is",
         formula.format("|Δx₁|", "|Δx₂|"),
-        "where Δ is the difference between a point and the query, the black disc.",
+        "where Δ is the difference between a point and the query, marked +.",
     )
 
     def explain(chosen: int) -> Scene:

@@ -102,7 +102,7 @@ def _question(plane: Plane, query: Floats, k: int, weights: str) -> Question:
 
     say = "a weight of 1/distance" if is_weighted else "one vote"
     rule = board.note(
-        f"Find the {k} points nearest to the query, the black disc.",
+        f"Find the {k} points nearest to the query, marked +.",
         f"Each gives {say} to its own class.",
         "The greatest total wins.",
     )

@@ -21,7 +21,7 @@ SIDE = FIELD[1]
 WINDOW = window_around([(0, 0), (SIDE, SIDE)])
 _ONE_QUERY = ". Once built, which index finds the nearest in the fewest operations?"
 _OPERATIONS = (
-    "Each index finds the point nearest to the black disc.",
+    "Each index finds the point nearest to the query, marked +.",
     "An operation is one coordinate handled. It counts work, not time.",
 )
 _DATASETS = (

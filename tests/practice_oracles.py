@@ -1,0 +1,157 @@
+"""Each oracle sees only what a student sees: the question's picture and its caption."""
+
+import re
+from collections import Counter
+
+import numpy as np
+import pytest
+from matplotlib.path import Path as Polygon
+from scipy.spatial.distance import cdist
+from sklearn.neighbors import KNeighborsClassifier
+
+from knnviz.scene.marks import plain
+from tests.scenes import keys, mark
+
+CLASSES = ["Circle", "Triangle", "Square"]
+
+
+def points(scene, key="points"):
+    symbols = mark(scene, "plane", key)
+    return np.array(symbols.xy), np.array(symbols.classes)
+
+
+def place(scene, key="query"):
+    found = mark(scene, "plane", key)
+    return np.array([found.x, found.y])
+
+
+def said(scene, pattern):
+    found = re.search(pattern, plain(scene.caption))
+    return found and found[1]
+
+
+def table_line(scene, name):
+    return [mark(scene, "table", f"{name}:{c}").text for c in keys(scene, "table", f"{name}:")]
+
+
+def distances(X, centre):
+    return cdist(X, [centre]).ravel()
+
+
+def clear_least(values, margin):
+    least, second = np.sort(values)[:2]
+    assert second - least > margin
+    return int(np.argmin(values))
+
+
+def left_out(X, y, row, k):
+    others = np.argsort(distances(X, X[row]), kind="stable")[1 : k + 1]
+    return Counter(y[others]).most_common(1)[0][0]
+
+
+def vote(scene, choices):
+    (X, y), query, k = points(scene), place(scene), int(said(scene, r"k = (\d)"))
+    weights = "distance" if said(scene, "(weighted)") else "uniform"
+    model = KNeighborsClassifier(k, weights=weights).fit(X, y)
+    clear_least(np.sort(distances(X, query))[k - 1 :], 0.3)
+    np.testing.assert_allclose(
+        np.array(table_line(scene, "distance"), float), distances(X, query), atol=0.05
+    )
+    return CLASSES[clear_least(-model.predict_proba([query])[0], 0.01)]
+
+
+def nearest(scene, choices):
+    p = float(said(scene, r"p = (\S+),").replace("∞", "inf"))
+    found = np.linalg.norm(points(scene)[0] - place(scene), p, axis=1)
+    usual = np.linalg.norm(points(scene)[0] - place(scene), 1 if p in (2, 0.5) else 2, axis=1)
+    assert found.argmin() != usual.argmin()
+    return f"Row {clear_least(found, 0.1)}"
+
+
+def choose_k(scene, choices):
+    X, y = points(scene)
+    numbers = {choice: int(choice.split()[-1]) for choice in choices}
+    if row := said(scene, r"Leave out row (\d+)"):
+        (right,) = (c for c, k in numbers.items() if left_out(X, y, int(row), k) == y[int(row)])
+    elif said(scene, "(ringed)"):
+        (right,) = (c for c, row in numbers.items() if left_out(X, y, row, 3) != y[row])
+    else:
+        errors = [sum(left_out(X, y, r, k) != y[r] for r in range(60)) for k in numbers.values()]
+        assert table_line(scene, "leave-one-out errors") == [*map(str, errors)]
+        right = choices[clear_least(errors, 1)]
+    return right
+
+
+def heap(scene, choices):
+    new = int(said(scene, r"Row (\d)"))
+    found = distances(points(scene)[0], place(scene))
+    before, after = np.argsort(found[:new])[:5], np.argsort(found[: new + 1])[:5]
+    assert sorted(map(int, keys(scene, "plane", "ring"))) == sorted(before)
+    rows = [after[-1]] if said(scene, "(on top)") else set(before) - set(after)
+    return next((c for c in choices for row in rows if c.startswith(f"Row {row}:")), "None")
+
+
+def partial(scene, choices):
+    terms = (points(scene)[0] - place(scene)) ** 2
+    complete = np.array([cell != "?" for cell in table_line(scene, "|Δx₂|²")])
+    sums = terms[:, 0] + complete * terms[:, 1]
+    assert table_line(scene, "sum so far") == [f"{total:.0f}" for total in sums]
+    row = clear_least(sums, 0)
+    assert not complete[row] or row == terms.sum(axis=1).argmin()
+    return f"{'Accept' if complete[row] else 'Extend'} row {row}"
+
+
+def kd_build(scene, choices):
+    X = np.array([table_line(scene, "x₁"), table_line(scene, "x₂")], float).T
+    assert {*map(tuple, X)} <= {*map(tuple, points(scene)[0])}
+    axis = clear_least(-np.log(X.var(axis=0) + 1e-9), np.log(1.7))
+    median = np.median(X[:, axis])
+    assert median not in X[:, axis]
+    return choices[axis] if said(scene, "(Which axis)") else f"x{'₁₂'[axis]} = {median:g}"
+
+
+def ball_build(scene, choices):
+    X, _ = points(scene)
+    c1 = clear_least(-distances(X, X.mean(axis=0)), 0.5)
+    c2 = clear_least(-distances(X, X[c1]), 0.5)
+    to = cdist(X, X[[c1, c2]])
+    if row := said(scene, r"does row (\d) join"):
+        return f"c{1 + clear_least(to[int(row)], 0.5)}"
+    if said(scene, "(radius)"):
+        return f"Row {clear_least(-to[:, 0] * (to[:, 0] < to[:, 1]), 0.5)}"
+    return f"Row {c1 if said(scene, 'point is c(1)') else c2}"
+
+
+def tree_search(scene, choices):
+    query = place(scene)
+    if "Ball A" in choices:
+        centres = [place(scene, f"centre {name}") for name in "AB"]
+        return choices[clear_least(distances(centres, query), 0.7)]
+    if "Prune" not in choices:
+        sides = [Polygon(mark(scene, "plane", f"target{side}").xy) for side in (0, 1)]
+        (right,) = (c for c, side in zip(choices, sides, strict=True) if side.contains_point(query))
+        return right
+    measured = np.vstack(
+        [points(scene, f"measured{n}")[0] for n in keys(scene, "plane", "measured")]
+    )
+    worst, outline = np.sort(distances(measured, query))[2], mark(scene, "plane", "focus").xy
+    assert float(said(scene, r"best 3 is (\d+\.\d+)")) == pytest.approx(worst, abs=0.005)
+    if said(scene, "(ball)"):
+        centre = outline.mean(axis=0)
+        gap = max(0, np.linalg.norm(query - centre) - np.linalg.norm(outline[0] - centre))
+    else:
+        gap = np.linalg.norm(query - query.clip(outline.min(axis=0), outline.max(axis=0)))
+    return choices[clear_least([worst, gap], 0.2)]
+
+
+def which_index(scene, choices):
+    if said(scene, "(datasets)"):
+        return next(choice for choice in choices if "sheet" in choice)
+    trees_pay = said(scene, r"fill (2) dimensions") and not said(scene, "(only one query)")
+    return choices[2] if trees_pay else "Partial sums"
+
+
+ORACLES = dict(kd_search=tree_search, ball_search=tree_search) | {
+    oracle.__name__: oracle
+    for oracle in (vote, nearest, choose_k, heap, partial, kd_build, ball_build, which_index)
+}
