@@ -85,7 +85,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = _parser()
-    arguments, arguments.jupyter_options = parser.parse_known_args(argv)
+    arguments, others = parser.parse_known_args(argv)
+    arguments.jupyter_options = others
     if arguments.jupyter_options and arguments.run is not _lab:
         parser.error(f"unrecognized arguments: {' '.join(arguments.jupyter_options)}")
     try:

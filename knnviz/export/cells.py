@@ -14,6 +14,7 @@ from knnviz.export.execute import VIEW, Executed, Json
 from knnviz.export.files import data_url
 from knnviz.export.markdown import embed_images, from_markdown, parse
 
+_HIGHLIGHT = Highlight2HTML("ipython3")  # type: ignore[no-untyped-call]
 _PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
 
 
@@ -41,7 +42,7 @@ class Cells:
         if cell.cell_type == "markdown":
             html = from_markdown(cell.source)
         elif cell.cell_type == "code":
-            listing = Highlight2HTML("ipython3")(cell.source) if self.code and cell.source else ""
+            listing = _HIGHLIGHT(cell.source) if self.code and cell.source.strip() else ""
             html = listing + self._outputs(cell.outputs)
         else:
             is_html = cell.metadata.get("raw_mimetype", cell.metadata.get("format")) == "text/html"

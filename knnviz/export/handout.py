@@ -31,12 +31,13 @@ def handout(notebook: Executed, code: bool = False) -> tuple[str, list[str]]:
             ]
             settings = f'<p class="knnviz-setting">{escape(" · ".join(shown))}</p>' * bool(shown)
             return settings + small_multiples(session.run)
-        questions = []
-        for question, answer in worksheet(session.values["topic"], session.values["seed"]):
-            label = f"Problem {len(answers) + 1}."
-            questions.append(figure(question, label))
-            answers.append(figure(answer, label))
-        return f'<div class="knnviz-multiples">{"".join(questions)}</div>'
+        sheet = worksheet(session.values["topic"], session.values["seed"])
+        asked, answered = (
+            "".join(figure(s, f"Problem {len(answers) + 1}.{n}") for n, s in enumerate(side, 1))
+            for side in zip(*sheet, strict=True)
+        )
+        answers.append(answered)
+        return f'<div class="knnviz-multiples">{asked}</div>'
 
     cells, parts = Cells(notebook, printed, code, with_controls=False), []
     for cell in notebook.cells:

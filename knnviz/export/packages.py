@@ -34,9 +34,9 @@ def cached(name: str, make: Callable[[], bytes]) -> Path:
 
 
 @cache
-def contents(name: str, version: str = "") -> dict[str, bytes]:
+def contents(name: str) -> dict[str, bytes]:
     """A package's files, by their paths within it."""
-    version = version or VERSIONS[name]
+    version = VERSIONS[name]
     path = cached(f"{name}-{version}.archive", lambda: _fetch(name, version))
     if name == "numpy":
         with zipfile.ZipFile(path) as wheel:

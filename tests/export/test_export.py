@@ -1,0 +1,161 @@
+"""What goes into a deck and what stays out, and what a failure leaves behind."""
+
+import base64
+import gzip
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from bs4 import BeautifulSoup
+
+import knnviz as kv
+from knnviz.cli import main
+from knnviz.explorers import spec
+from knnviz.export.execute import Executed, execute
+from knnviz.export.multiples import key_steps
+from knnviz.export.slides import deck
+from knnviz.scene.marks import Run, plain
+from tests.browser.exported import code, notebook, text
+
+
+def slides_of(folder, *cells, **options):
+    """The slides of cells that need no running."""
+    html, _ = deck(Executed(folder / "talk.ipynb", list(cells), {}), **options)
+    return BeautifulSoup(html, "html.parser").select("section > section")
+
+
+def words(slides):
+    return [" ".join(slide.get_text(" ").split()) for slide in slides]
+
+
+def test_a_notebook_without_slide_types_is_split_at_its_headings(tmp_path):
+    cells = [text("Before"), text("# A\none\n## B\n```\n# no heading\n```"), text("#### C")]
+    assert words(slides_of(tmp_path, *cells)) == ["Before", "A one", "B # no heading C"]
+
+
+def test_hidden_code_leaves_no_blank_slide_and_early_notes_are_kept(tmp_path):
+    cells = [text("note", "notes"), text("A", "slide"), code("x = 1", "slide"), text("B")]
+    assert words(slides_of(tmp_path, *cells)) == ["A note", "B"]
+    assert words(slides_of(tmp_path, *cells, code=True)) == ["A note", "x = 1 B"]
+
+
+def test_an_open_tag_cannot_swallow_later_slides(tmp_path):
+    cells = [text("<div><section>A", "slide"), text("</section></div>B", "slide")]
+    assert "B" in words(slides_of(tmp_path, *cells))[-1]
+    assert "A" not in words(slides_of(tmp_path, *cells))[-1]
+
+
+def test_images_come_inside_or_stop_the_export(tmp_path):
+    (tmp_path / "a b.svg").write_bytes(b"<svg/>")
+    (tmp_path / "talks").mkdir()
+    attached = text("![](attachment:c.png)", attachments={"c.png": {"image/png": "AAAA"}})
+    local = text('![](../a%20b.svg)\n\n<img src="../a b.svg">')
+    (slide,) = slides_of(tmp_path / "talks", attached, local)
+    svg = "data:image/svg+xml;base64,PHN2Zy8+"
+    assert [image["src"] for image in slide("img")] == ["data:image/png;base64,AAAA", svg, svg]
+    with pytest.raises(FileNotFoundError, match=r"Cell 2 of talk.ipynb .* gone\.png"):
+        slides_of(tmp_path, text("A"), text("![](gone.png)"))
+
+
+def test_only_the_data_of_explorers_on_slides_goes_inside(tmp_path):
+    source = notebook(
+        tmp_path / "talk.ipynb",
+        code(
+            "import knnviz as kv\nfrom ipywidgets import fixed\n"
+            "def explorer(name):\n"
+            "    data = kv.Dataset([[0, 1], [1, 0]], [0, 0], 'ab', [name], name, ['left out'])\n"
+            "    return kv.explore('search', dataset=fixed(data), k=1)\n"
+            "unshown = explorer('unshown')"
+        ),
+        *(code(f"explorer('{kind}')", kind) for kind in ["slide", "slide", "skip", "notes"]),
+        code("1 / 0", tags=["raises-exception"]),
+    )
+    executed = execute(source)
+    for light, names in [(False, ["slide"]), (True, [])]:
+        html, remarks = deck(executed, light)
+        data = json.loads(BeautifulSoup(html, "html.parser").find(id="knnviz-data").string)
+        stages, sessions = (
+            gzip.decompress(base64.b64decode(data[part])).decode()
+            for part in ("stages", "sessions")
+        )
+        assert [data["name"] for data in json.loads(sessions)["datasets"]] == names
+        assert not any(w in stages + sessions for w in ("unshown", "skip\\", "notes", "left out"))
+        assert remarks[0].endswith(": slide" if light else ": slide (2 x 2)")
+        assert "ZeroDivisionError" in html
+
+
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        ("1 / 0", "ZeroDivisionError"),
+        ("import ipywidgets\nipywidgets.interact(lambda n=0: 1 / n);", "ZeroDivisionError"),
+        ("import ipywidgets as w\nb = w.Button(); b.on_click(lambda _: x); b.click()", "NameError"),
+        ("import os; os._exit(1)", "Python stopped"),
+    ],
+)
+def test_a_failure_names_its_cell_and_changes_nothing(tmp_path, source, reason):
+    talk = notebook(tmp_path / "talk.ipynb", text("# A"), code(source))
+    (tmp_path / "deck.html").write_bytes(b"earlier")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    with pytest.raises(SystemExit, match=rf"(?s)Cell 2 of talk\.ipynb .*{reason}"):
+        main(["slides", str(talk), "-o", str(tmp_path / "deck.html")])
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        ("slides gone.ipynb", "no notebook at gone.ipynb"),
+        ("slides list.ipynb", "not a Jupyter notebook"),
+        ("handout words.ipynb", "not a Jupyter notebook"),
+        ("slides talk.ipynb -o talk.ipynb", "ends in .html"),
+        ("handout talk.ipynb -o talk.pdf", "print it"),
+        ("slides talk.ipynb", "nothing to show"),
+        ("site talk.ipynb talk.ipynb", "same name"),
+        ("site talk.ipynb -o talk.ipynb", "name of a folder"),
+    ],
+)
+def test_bad_arguments_get_advice(tmp_path, monkeypatch, arguments, advice):
+    monkeypatch.chdir(tmp_path)
+    notebook(tmp_path / "talk.ipynb", text("A", "skip"))
+    (tmp_path / "list.ipynb").write_bytes(b"[]")
+    (tmp_path / "words.ipynb").write_bytes(b"words")
+    with pytest.raises(SystemExit, match=advice):
+        main(arguments.split())
+    assert len(list(tmp_path.iterdir())) == 3
+
+
+def test_the_command_needs_no_utf8_locale_and_leaves_the_notebook_alone(tmp_path):
+    talk = notebook(tmp_path / "talk.ipynb", text("# Café 中"), code("print('∞')"))
+    before = talk.read_bytes()
+    ascii_only = os.environ | dict(LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    command = [sys.executable, "-m", "knnviz", "slides", "talk.ipynb"]
+    subprocess.run(command, cwd=tmp_path, env=ascii_only, check=True)
+    html = (tmp_path / "talk-slides.html").read_text("utf-8")
+    assert "<title>Café 中</title>" in html and "<pre>∞</pre>" in html
+    assert talk.read_bytes() == before
+
+
+def test_a_run_too_long_to_embed_keeps_evenly_spaced_steps(monkeypatch):
+    monkeypatch.setattr(spec, "OPENING_BYTES", 300_000)
+    explorer = kv.explore("search", dataset="breast_cancer", index="brute")
+    written, run = explorer.spec(), explorer.steps
+    kept, frames = written["kept"], json.loads(written["opening"])["frames"]
+    assert kept[0] == 0 and kept[-1] == len(run) - 1 and len(kept) < len(run) / 4
+    captions = ["".join(words for words, _ in frame["caption"]) for frame in frames]
+    assert captions == [plain(run[step].caption) for step in kept]
+
+
+@pytest.mark.parametrize(
+    ("tones", "steps"),
+    [
+        ("a", []),
+        ("abc", [0, 1]),
+        ("aaaaaaaaz", [0, 2, 4, 6]),
+        ("abbcadaaaaaeaz", [0, 1, 3, 5, 8, 11]),
+    ],
+)
+def test_key_steps_show_each_kind_and_fill_the_gaps(tones, steps):
+    assert key_steps(Run(list(tones), None)) == steps
