@@ -8,7 +8,7 @@ import numpy as np
 from knnviz.scene.marks import Box, Mark, Panel, Path, Rect, Symbols, Text
 from knnviz.scene.parts import heading, strokes
 from knnviz.scene.poll import MOST_K, Poll
-from knnviz.scene.text import exponent, number
+from knnviz.scene.text import exponent, number, width
 
 PITCH = 26
 
@@ -98,9 +98,10 @@ def by_exponent_panel(rect: Rect, polls: Sequence[Poll], p: float) -> Panel:
         marks.append(Symbols(f"{key} winner", [(x - 22, foot + 20)], winner, 8, not tied))
         word = "tie" if tied else "wins"
         marks.append(Text(f"{key} wins", x - 7, foot + 20, word, anchor="start", bold=True))
+    start, end = room / 2 + width(str(polls[0].plane.numbers.max()), 17) - 2, 1.5 * room - 35
     lines = [
-        [(room * gap - 26, top + pitch * place), (room * gap + 24, top + pitch * later.index(row))]
-        for gap, (earlier, later) in enumerate(pairwise(poll.rows[:shown] for poll in polls), 1)
+        np.add([(start, pitch * place), (end, pitch * later.index(row))], (room * column, top))
+        for column, (earlier, later) in enumerate(pairwise(poll.rows[:shown] for poll in polls))
         for place, row in enumerate(earlier)
         if row in later
     ]
