@@ -34,7 +34,7 @@ class Cells:
         with_controls: bool = True,
     ) -> None:
         self.notebook, self.explorer, self.code, self.pages = notebook, explorer, code, pages or {}
-        self._remote_images: list[str] = []
+        self._remote: list[str] = []
         specs = list(notebook.specs.values()) if with_controls else []
         self._live = {control["identity"] for spec in specs for control in spec["controls"]}
 
@@ -49,18 +49,17 @@ class Cells:
             html = cell.source if is_html else ""
         soup, folder = parse(html), self.notebook.path.parent
         try:
-            self._remote_images += embed_images(soup, folder, cell.get("attachments", {}))
+            embed_images(soup, folder, cell.get("attachments", {}))
         except FileNotFoundError as error:
             name = self.notebook.name_cell(cell)
             raise FileNotFoundError(f"{name}: {error}. Restore it or mend the link.") from None
         self._relink(soup)
+        sources = (str(element["src"]) for element in soup.select("[src]"))
+        self._remote += [source for source in sources if not source.startswith("data:")]
         return soup
 
     def remarks(self) -> list[str]:
-        return [
-            f"{address} needs the network. To put it inside, save it beside the notebook."
-            for address in self._remote_images
-        ]
+        return [f"Not inside, so it may be missing offline: {source}" for source in self._remote]
 
     def _relink(self, soup: BeautifulSoup) -> None:
         """A link to a notebook leads to its page or, if it has none, nowhere."""
@@ -87,8 +86,9 @@ class Cells:
             return _text(output["text"]) if output["name"] == "stdout" else ""
         if output["output_type"] == "error":
             return _text(f"{output['ename']}: {output['evalue']}")
-        if VIEW in data:
-            return self._widget(data[VIEW]["model_id"])
+        if VIEW in data:  # some other libraries send a picture along with their widget
+            rest = {kind: data[kind] for kind in _PICTURES if kind in data}
+            return self._widget(data[VIEW]["model_id"]) or self._output(output | dict(data=rest))
         if "text/html" in data:
             return f'<div class="knnviz-html">{data["text/html"]}</div>'
         if kind := next((kind for kind in _PICTURES if kind in data), None):
@@ -107,6 +107,9 @@ class Cells:
             return self._box(state, [*map(self._widget, self.notebook.children(model_id))])
         if "outputs" in state:
             return self._outputs(state["outputs"])
+        if state["_model_name"] == "ImageModel" and state["format"] != "url":
+            source = f"data:image/{state['format']};base64,{state['value']}"
+            return f'<img class="knnviz-figure" src="{escape(source)}">'
         if model_id in self._live:
             return f'<div class="knnviz-bar" data-control="{escape(model_id)}"></div>'
         return _still(state)

@@ -105,6 +105,8 @@ def execute(path: Path) -> Executed:
                 outputs = client.call(f"show_spec({explorer!r})", done.name_cell(cell))
                 (shown,) = (output["data"] for output in outputs if "data" in output)
                 done.specs[explorer] = json.loads(shown["text/plain"])
+    for model_id, buffers in client.widget_buffers.items():  # such as an Image's bytes, as base64
+        done.widgets.get(model_id, {}).update({at[0]: part["data"] for at, part in buffers.items()})
     return done
 
 

@@ -55,9 +55,8 @@ def parse(html: str) -> BeautifulSoup:
     return BeautifulSoup(f"{html}\n", "html.parser")
 
 
-def embed_images(soup: BeautifulSoup, folder: Path, attachments: dict[str, Any]) -> list[str]:
-    """Bring attached and local images inside. Returns the addresses of those on the web."""
-    remote = []
+def embed_images(soup: BeautifulSoup, folder: Path, attachments: dict[str, Any]) -> None:
+    """Bring attached and local images inside. Those on the web stay there."""
     for image in soup.select("img[src]"):
         source = str(image["src"])
         address, name = urlsplit(source), unquote(source.removeprefix("attachment:"))
@@ -65,12 +64,9 @@ def embed_images(soup: BeautifulSoup, folder: Path, attachments: dict[str, Any])
         if address.scheme == "attachment" and name in attachments:
             kind, encoded = next(iter(attachments[name].items()))
             image["src"] = f"data:{kind};base64,{encoded}"
-        elif address.netloc:
-            remote.append(source)
-        elif address.scheme != "data":
+        elif address.scheme != "data" and not address.netloc:
             path = folder / unquote(address.path)
             kind = mimetypes.guess_type(path)[0] or ""
             if not (path.is_file() and kind.startswith("image/")):
                 raise FileNotFoundError(f"there is no image at {name}")
             image["src"] = data_url(kind, path.read_bytes())
-    return remote

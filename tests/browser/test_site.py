@@ -27,16 +27,20 @@ FAULTS = """() => Reveal.getSlides().flatMap((slide, n) => {
     const element = walker.currentNode.parentElement, words = walker.currentNode.data.trim();
     if (!words || !element.checkVisibility() || element.closest(".katex-mathml")) continue;
     const box = element.getBoundingClientRect();
-    const isOutside = Math.min(box.left, box.top, innerWidth - box.right, innerHeight - box.bottom) < -1;
-    if (isOutside && !element.closest("svg")) faults.add(`overflows: ${words}`);
+    const margin = Math.min(box.left, box.top, innerWidth - box.right, innerHeight - box.bottom);
+    if (margin < -1 && !element.closest("svg")) faults.add(`overflows: ${words}`);
     const magnified = element.getScreenCTM?.().a ?? scale;
     const size = (parseFloat(getComputedStyle(element).fontSize) * magnified) / scale;
-    const least = element.closest(".knnviz-caption") ? 24 : element.closest(".katex, sub, sup") ? 11 : 16;
+    const isRaised = element.closest(".katex, sub, sup");
+    const least = element.closest(".knnviz-caption") ? 24 : isRaised ? 11 : 16;
     if (size < least - 0.05) faults.add(`has ${size.toFixed(1)} px type: ${words}`);
   }
   return [...faults].slice(0, 3).map((fault) => `slide ${n + 1} ${fault}`);
 })"""
-SETTLE = "document.fonts.ready.then(() => new Promise(done => setTimeout(() => requestAnimationFrame(() => requestAnimationFrame(done)))))"  # noqa: E501
+SETTLE = """async () => {
+  await document.fonts.ready;
+  for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+}"""
 
 
 @pytest.fixture(scope="module")

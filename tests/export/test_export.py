@@ -86,6 +86,19 @@ def test_only_the_data_of_explorers_on_slides_goes_inside(tmp_path):
         assert "ZeroDivisionError" in html
 
 
+def test_widgets_that_cannot_be_live_keep_their_words_and_pictures(tmp_path):
+    source = """from ipywidgets import *
+closed = Label("closed"); display(closed); closed.close()
+parts = [Label("<b>"), Button(description="Go"), Dropdown(options="ab", description="Pick:")]
+Tab([HBox(parts), Image(value=b"abc", format="gif")], titles=["One", "Two"])"""
+    cells = [code(source), text("![](https://example.org/a.png)")]
+    html, remarks = deck(execute(notebook(tmp_path / "talk.ipynb", *cells)))
+    (slide,) = BeautifulSoup(html, "html.parser").select("section > section")
+    assert words([slide]) == ["One <b> Pick = a Two"]
+    assert slide.img["src"] == "data:image/gif;base64,YWJj"
+    assert remarks == ["Not inside, so it may be missing offline: https://example.org/a.png"]
+
+
 @pytest.mark.parametrize(
     ("source", "reason"),
     [
