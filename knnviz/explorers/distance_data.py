@@ -63,6 +63,7 @@ def neighbours_view(space: Space, query: tuple[float, ...] | None, k: int, p: fl
     alt = f"The plane: the nearest {k} for p = {exponent(p)} are ringed."
     panels = [
         _picture(result, usual, usual.outline, alt, numbered=True),
+        *result.magnified(),
         class_legend(LEGEND, names),
         by_exponent_panel(COLUMNS, [polls[each] for each in sorted(polls)], p),
     ]

@@ -60,6 +60,7 @@ def vote(
         caption, nearest = _caption(result, names, level), plane.X[result.rows[0]]
         tally = tally_panel(TALLY, result.outcome, names, "Votes · probability")
         panels = [voters_panel(VOTERS, result), tally, winners_panel(WINNERS, result, names)]
+        panels += result.magnified() if tool == "query" else []  # it would cover points to edit
     alt = f"The plane: {counted(len(plane.X), 'point')}, and the query with its neighbours ringed."
     picture = Panel("plane", plane.rect, marks, alt, plane.window, drag="query")
     if tool != "query":

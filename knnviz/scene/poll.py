@@ -7,7 +7,8 @@ import numpy as np
 
 from knnviz.dataset import Floats, Ints
 from knnviz.scene.labels import place_labels, row_label
-from knnviz.scene.marks import Handle, Mark, Path
+from knnviz.scene.loupe import Loupe
+from knnviz.scene.marks import Handle, Mark, Panel, Path
 from knnviz.scene.plane import Plane, ball, flat
 from knnviz.search.brute_force import BruteForce
 from knnviz.search.checks import check_k
@@ -75,12 +76,22 @@ class Poll:
         """Rings on the neighbours, dashed rings on `outsiders`, row numbers and the query."""
         plane = self.plane
         labels = [row_label(plane, row) for row in self.rows[:MOST_LABELS]]
+        numbered = numbered and not Loupe.is_needed(plane, self.reach)
         labels += [row_label(plane, row, "muted") for row in outsiders[: MOST_LABELS - len(labels)]]
         return [
             *(plane.ring(f"ring{row}", row) for row in self.rows[:MOST_RINGS]),
             *(plane.ring(f"outsider{row}", row, "muted", True) for row in outsiders[:MOST_RINGS]),
             *place_labels(plane, labels if numbered else [], self.query),
             Handle("query", *flat(self.query).tolist()),
+        ]
+
+    def magnified(self) -> list[Panel]:
+        """The loupe, where the data needs one."""
+        if not Loupe.is_needed(self.plane, self.reach):
+            return []
+        rings: list[Mark] = [self.plane.ring(f"ring{row}", row) for row in self.rows[:MOST_RINGS]]
+        return [
+            Loupe(self.plane, flat(self.query), self.reach).panel(self.rows, self.under(), rings)
         ]
 
 

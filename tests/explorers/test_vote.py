@@ -135,3 +135,9 @@ def test_edits_belong_to_their_dataset_and_stay_in_view():
 def test_bad_edits_get_advice(stroke):
     with pytest.raises(ValueError, match=r"Give each|Choose a code"):
         scene_of(edits=[stroke])
+
+
+def test_dense_data_gets_a_loupe_except_while_it_is_edited():
+    scene = scene_of("digits", k=5)
+    assert keys(scene, "loupe", "ring") == keys(scene, "plane", "ring")
+    assert "loupe" not in [panel.key for panel in scene_of("digits", tool="move").panels]
