@@ -18,10 +18,8 @@ from knnviz.scene.tally import tally_panel, verdict
 from knnviz.scene.text import counted
 from knnviz.search.brute_force import BruteForce
 from knnviz.search.checks import check_k
-from knnviz.search.leave_one_out import without_self
+from knnviz.search.leave_one_out import mistakes_by_k
 from knnviz.search.progress import no_progress
-from knnviz.search.running_vote import running_vote
-from knnviz.search.vote import weigh
 
 CHART = Rect(644, 0, 588, 272)
 TALLY = Rect(644, 276, 304, 184)
@@ -41,19 +39,8 @@ class Mistakes:
 
     def __init__(self, plane: Plane, p: float, weights: str, last: int) -> None:
         self.plane, self.count = plane, len(plane.X)
-        found = BruteForce(plane.X, p).query(plane.X, min(last + 1, self.count))
-
-        def wrong(distances, rows):
-            if not rows.size:
-                return np.zeros((0, self.count), bool)
-            return np.array(
-                [
-                    v.winner != plane.y
-                    for v in running_vote(plane.y[rows], weigh(distances, weights))
-                ]
-            )[:last]
-
-        self.training, self.left_out = wrong(*found), wrong(*without_self(*found))
+        index = BruteForce(plane.X, p)
+        self.training, self.left_out = mistakes_by_k(index, plane.y, last, weights)
         curves = [
             Curve("training", self.training.mean(axis=1), "muted", dash=True),
             Curve("leave-one-out", self.left_out.mean(axis=1), "accent"),
@@ -111,7 +98,7 @@ def boundary(
     marks = [
         *_map_marks(plane, p, k, weights),
         *plane.frame,
-        Path("ball", asked.outline, True, fill="paper", opacity=0.35, stroke="accent", width=2),
+        Path("ball", asked.outline, True, stroke="accent", width=2),
         plane.spokes("spokes", spot, asked.rows),
         plane.filled_points,
         missed,

@@ -14,7 +14,7 @@ from knnviz.scene.theme import CLASS_STYLES, class_colour
 from knnviz.search.decision_map import DecisionMap
 
 GRID_POINTS = 320**2
-OPACITIES = (0.06, 0.11, 0.17, 0.23, 0.29, 0.36)  # for a share of up to 50%, 60%, … 100%
+OPACITIES = (0.09, 0.14, 0.19, 0.25, 0.31, 0.38)  # for a share of up to 50%, 60%, … 100%
 PALETTE = [(class_colour(code), opacity) for code in range(CLASS_STYLES) for opacity in OPACITIES]
 HATCH_SPACING = 5  # cells
 
@@ -38,12 +38,12 @@ class MapPicture:
         self.votes = DecisionMap(plane.xy, plane.y, self.xs, ys, p)
 
     def marks(self, k: int, weights: str = "uniform") -> list[Mark]:
-        verdict = self.votes.at(k, weights)
-        winner, share, tied = (np.broadcast_to(part, self.shape) for part in verdict)
+        winner, share, tied = self.votes.at(k, weights)
         codes = winner.astype(np.min_scalar_type(self.plane.y.max()))
         tenths = (share * (10 - 1e-9)).astype(np.uint8)  # exactly 60% counts as "up to 60%"
         shades = codes % CLASS_STYLES * len(OPACITIES) + np.maximum(tenths, 4) - 4
-        ties = hatching(tied, HATCH_SPACING) if tied.any() else np.empty((0, 2))
+        codes, shades = np.broadcast_to(codes, self.shape), np.broadcast_to(shades, self.shape)
+        ties = hatching(np.broadcast_to(tied, self.shape), HATCH_SPACING)
         return [
             Raster("map", self.extent, shades, PALETTE, smooth=True),
             Path("ties", self._placed(ties), stroke="muted", width=1),

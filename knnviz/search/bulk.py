@@ -1,16 +1,20 @@
 """Brute force for many queries at once, in blocks, on the same terms as the traced search.
 
-The points come a chunk at a time. For each block of queries, a table of sums (or, for p = 2, of
-quick lower bounds on them) picks out the few points that might be neighbours. Those are ranked
-together with the best from the earlier chunks.
+The points come a chunk at a time. For each block of queries, a table of sums (or of quick lower
+bounds on them) picks out the few points that might be neighbours. Those are ranked together
+with the best from the earlier chunks.
 """
 
+import math
+import sys
 from functools import cached_property, reduce
 
 import numpy as np
+from numpy.typing import NDArray
 
 from knnviz.dataset import Floats, Ints
-from knnviz.search.distance import combiner, term, total
+from knnviz.search.ball_tree import ROUNDING
+from knnviz.search.distance import combiner, root, term, total
 from knnviz.search.expansion import Expansion
 from knnviz.search.progress import progress
 from knnviz.search.select import at_least_k_within, least, packed
@@ -49,19 +53,19 @@ class Chunk:
     def shortlist(self, Q: Floats, k: int, worst: Floats) -> tuple[Floats, Ints]:
         """Each query's candidates in row order: their sums, padded with ∞, and their places."""
         count, features = self.points.shape
-        if self.p == 2 and len(Q) >= 8 and count > 4 * k:
-            hopeful = self._expansion.hopeful(Q, k, worst)
-            if np.count_nonzero(hopeful) <= hopeful.size // 4:  # or else it saves nothing
-                query, place = np.divmod(np.flatnonzero(hopeful), count)
-                sums = np.empty(len(query))
-                step = max(1, CACHED // features)
-                for start in range(0, len(query), step):
-                    part = slice(start, start + step)
-                    deltas = self.points.take(place[part], axis=0) - Q.take(query[part], axis=0)
-                    sums[part] = total(deltas, self.p)
-                return packed(query, len(Q), (sums, np.inf), (place, 0))
-        step = max(1, CACHED // count)
-        table = np.vstack([self._sums(Q[start : start + step]) for start in range(0, len(Q), step)])
+        hopeful = self._hopeful(Q, k, worst) if len(Q) >= 8 and count > 4 * k else None
+        if (
+            hopeful is not None and np.count_nonzero(hopeful) <= hopeful.size // 4
+        ):  # or it saves nothing
+            query, place = np.divmod(np.flatnonzero(hopeful), count)
+            sums = np.empty(len(query))
+            step = max(1, CACHED // features)
+            for start in range(0, len(query), step):
+                part = slice(start, start + step)
+                deltas = self.points.take(place[part], axis=0) - Q.take(query[part], axis=0)
+                sums[part] = total(deltas, self.p)
+            return packed(query, len(Q), (sums, np.inf), (place, 0))
+        table = self._table(Q, self.p)
         if count <= max(64, 4 * k):
             return table, np.broadcast_to(np.arange(count), table.shape)
         limit = at_least_k_within(table, k) if np.isinf(worst).any() else np.nextafter(worst, -1)
@@ -69,12 +73,35 @@ class Chunk:
         query, place = np.divmod(kept, count)
         return packed(query, len(Q), (table.take(kept), np.inf), (place, 0))
 
-    def _sums(self, Q: Floats) -> Floats:
+    def _hopeful(self, Q: Floats, k: int, worst: Floats) -> NDArray[np.bool_] | None:
+        """The points that might be neighbours, if there is a quicker way to tell than the sums."""
+        if self.p == 2:
+            return self._expansion.hopeful(Q, k, worst)
+        # Powers are slow. A distance lies between the largest |Δ| and features^(1/p) times that,
+        # which in few dimensions rules most points out.
+        count, features = self.points.shape
+        if self.p in (1, math.inf) or features / self.p * math.log(features) > math.log(
+            count / k / 4
+        ):
+            return None
+        largest = self._table(Q, math.inf)
+        reach = at_least_k_within(largest, k) * root(features * (1 + ROUNDING), self.p)
+        reach = reach * (1 + ROUNDING) + root(sys.float_info.min, self.p)
+        hopeful: NDArray[np.bool_] = largest <= reach[:, None]
+        return hopeful
+
+    def _table(self, Q: Floats, p: float) -> Floats:
+        step = max(1, CACHED // len(self.points))
+        return np.vstack(
+            [self._sums(Q[start : start + step], p) for start in range(0, len(Q), step)]
+        )
+
+    def _sums(self, Q: Floats, p: float) -> Floats:
         """The additions that `total` makes, but a feature at a time, which suits a large table."""
         if len(Q) * len(self.points) < 1024:
-            return total(self.points - Q[:, None], self.p)
+            return total(self.points - Q[:, None], p)
         pairs = zip(self._columns, Q.T[:, :, None], strict=True)
-        return reduce(combiner(self.p), (term(column - q, self.p) for column, q in pairs))
+        return reduce(combiner(p), (term(column - q, p) for column, q in pairs))
 
     @cached_property
     def _columns(self) -> Floats:

@@ -17,7 +17,8 @@ from knnviz.search.tile_votes import TileVotes
 from knnviz.search.vote import WEIGHTS, vote, weigh
 
 FEW_CLASSES = 16  # with more, a tally for each class costs more than ranking the neighbours
-SLIDER = 50  # the values of k that are worked out together, once k is seen to change
+BAND = 10  # the values of k that are counted together, once k is seen to change
+SLIDER = 50  # the same, for votes that must be ranked
 KEPT = 6_000_000  # the most verdicts kept, over all grid points and values of k
 
 Parts = tuple[NDArray[Any], ...]  # a Verdict in the making
@@ -56,6 +57,7 @@ class DecisionMap:
         self._can_underflow = any(axis.can_underflow() for axis in self._axes)
         self._must_rank = self._can_underflow or self.codes.max() >= FEW_CLASSES
         self._counted: dict[int, Parts] = {}
+        self._counter: TileVotes | None = None
         self._ranked: dict[tuple[str, int], Parts] = {}
         self._room = max(1, KEPT // (len(across) * len(up)))  # values of k that each may hold
 
@@ -70,7 +72,9 @@ class DecisionMap:
         if k not in self._counted:
             if len(self._counted) == self._room:
                 self._counted.clear()
-            self._counted[k] = tuple(map(self._as_given, self._count(k, winner_only=False)))
+            if self._counter is None or k not in self._counter.ks:
+                self._counter = TileVotes(*self._axes, self._worth_counting(k), self.codes, False)
+            self._counted[k] = tuple(map(self._as_given, self._count(self._counter, k)))
         winner, votes, tied = self._counted[k]
         return Verdict(winner.astype(np.intp), votes / k, tied.copy())
 
@@ -80,22 +84,32 @@ class DecisionMap:
         if self._must_rank:
             self._rank(range(k, k + 1), "uniform")
             return self.at(k).winner
-        return self._as_given(self._count(k, winner_only=True)[0]).astype(np.intp)
+        return self._as_given(self._winner(k)).astype(np.intp)
 
     def _as_given(self, values: NDArray[Any]) -> NDArray[Any]:
         """From the sorted grid lines to the caller's."""
         across, up = self._axes
         return values.take(up.line_of, axis=0).take(across.line_of, axis=1)
 
-    def _count(self, k: int, winner_only: bool) -> Parts:
-        counter = TileVotes(*self._axes, k, self.codes, winner_only)
-        tally = counter.tally()
+    def _worth_counting(self, k: int) -> range:
+        """Once k has changed it will probably go on, and its band costs little more than itself."""
+        if self._counter is None:
+            return range(k, k + 1)
+        first = k - (k - 1) % BAND
+        return range(first, min(first + BAND, len(self.X) + 1))
+
+    def _winner(self, k: int) -> NDArray[Any]:
+        return self._count(TileVotes(*self._axes, range(k, k + 1), self.codes, True), k)[0]
+
+    def _count(self, counter: TileVotes, k: int) -> Parts:
+        tally = counter.tally(k)
         most = tally.max(axis=0)
         leads = (tally == most).view(np.uint8)
         winner, tied = (leads * counter.classes).max(axis=0), leads.sum(axis=0, dtype=np.uint8) > 1
         unbroken = tied
         # The nearest point settles most ties, and all of them between two classes.
-        if np.count_nonzero(tied) * k > tied.size // 4 and (len(tally) == 2 or not winner_only):
+        repays = tied.any() if counter.spread else np.count_nonzero(tied) * k > tied.size // 4
+        if repays and (len(tally) == 2 or not counter.winner_only):
             broken = tied & (leads & (self._nearest_class == counter.classes)).any(axis=0)
             winner, unbroken = np.where(broken, self._nearest_class, winner), tied & ~broken
         if unbroken.any():
@@ -105,7 +119,7 @@ class DecisionMap:
 
     @cached_property
     def _nearest_class(self) -> NDArray[Any]:
-        return self._count(1, winner_only=True)[0]
+        return self._winner(1)
 
     def _worth_ranking(self, k: int) -> range:
         """Lower values of k come free with k. Higher ones are a bet that k will go on changing."""

@@ -4,13 +4,16 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from knnviz.dataset import Floats, Ints, encode_labels
 from knnviz.search import checks
 from knnviz.search.fastest import Fastest
+from knnviz.search.index import Index
 from knnviz.search.running_vote import running_vote
 from knnviz.search.vote import WEIGHTS, weigh
+
+Wrong = NDArray[np.bool_]  # a row for each k from 1 up, and a column for each point
 
 
 class Errors(NamedTuple):
@@ -35,14 +38,21 @@ def errors_by_k(
     _, codes = encode_labels(y, len(index.X))
     wanted = _checked(ks, len(codes))
     checks.check_name(weights, WEIGHTS, "weights")
-    distances, rows = index.query(index.X, wanted.max() + 1)
+    mistakes = mistakes_by_k(index, codes, wanted.max(), weights)
+    return Errors(*(wrong.sum(axis=1)[wanted - 1] for wrong in mistakes))
 
-    def errors(distances: Floats, rows: Ints) -> Ints:
-        verdicts = running_vote(codes[rows], weigh(distances, weights))
-        wrong = [np.count_nonzero(verdict.winner != codes) for verdict in verdicts]
-        return np.array(wrong, dtype=np.intp)[wanted - 1]
 
-    return Errors(errors(distances, rows), errors(*without_self(distances, rows)))
+def mistakes_by_k(index: Index, y: Ints, most: int, weights: str) -> tuple[Wrong, Wrong]:
+    """Which points are wrong for k = 1 … most: in training, and when left out."""
+
+    def wrong(distances: Floats, rows: Ints) -> Wrong:
+        if not rows.size:  # a lone point has no others to judge it
+            return np.empty((0, len(y)), dtype=bool)
+        verdicts = running_vote(y[rows], weigh(distances, weights))  # k = 1, 2, 3, …
+        return np.array([verdict.winner != y for verdict in verdicts])[:most]
+
+    neighbours = index.query(index.X, min(most + 1, len(y)))
+    return wrong(*neighbours), wrong(*without_self(*neighbours))
 
 
 def without_self(distances: Floats, rows: Ints) -> tuple[Floats, Ints]:

@@ -47,8 +47,8 @@ def packed(line: Ints, count: int, *lists: tuple[NDArray[Any], float]) -> tuple[
     return tuple(tables)
 
 
-def kth_and_next(table: Floats, ks: Ints) -> Floats:
-    """The k-th least entry of each line, and the one after it (∞ if there is none).
+def kth_and_next(table: Floats, ks: Ints, back: int = 0) -> Floats:
+    """The k-th least entry of each line, and the one after the (k − back)-th (∞ if there is none).
 
     The lines lie along the last axis, which stays, with length 1. `ks` follows the axis before.
     """
@@ -57,9 +57,9 @@ def kth_and_next(table: Floats, ks: Ints) -> Floats:
     if width > max(100, 2 * most):
         table, width = np.partition(table, most)[..., : most + 1], most + 1
     kth = np.arange(0, table.size, width).reshape(shape) + ks - 1
-    pair = np.sort(table).take([kth, kth + 1], mode="clip")
+    pair = np.sort(table).take([kth, kth + 1 - back], mode="clip")
     if most == width:
-        pair[1][..., ks == width] = np.inf
+        pair[1][..., ks - back == width] = np.inf
     return pair[..., None]
 
 

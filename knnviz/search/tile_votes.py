@@ -4,36 +4,55 @@ A point that is a neighbour throughout a tile is counted once for the whole tile
 points near the rim of the neighbourhood are left to be compared at each grid point.
 """
 
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from knnviz.dataset import Floats, Ints
 from knnviz.search.grid import Axis
-from knnviz.search.select import count_in_lines, kth_and_next
+from knnviz.search.select import count_in_lines, least
 from knnviz.search.tiles import LEAF, Flags, Tiles, Tiling
 
 PAIRWISE = 28  # up to this many candidates, comparing every pair is quicker than sorting
 
 
-class TileVotes(Tiling):
-    """With `winner_only`, a tile is finished once its winner is sure, and its tally is partial."""
+class Contest(NamedTuple):
+    """The seats still open in some leaves. Along LEAF², an array may have one entry for all."""
 
-    def __init__(self, across: Axis, up: Axis, k: int, codes: Ints, winner_only: bool) -> None:
-        super().__init__(across, up, k, int(codes.max()) + 1)
+    tally: NDArray[Any]  # (classes, LEAF², leaves): the votes that need no seat
+    seats: NDArray[Any]  # (leaves,)
+    places: NDArray[Any]  # (candidates, LEAF², leaves): 0 for the nearest
+    members: Flags  # (classes, candidates, LEAF², leaves)
+
+
+class TileVotes(Tiling):
+    """The votes for each of a run of values of k.
+
+    With `winner_only` and one k, a tile is finished once its winner is sure: its tally is partial.
+    """
+
+    def __init__(self, across: Axis, up: Axis, ks: range, codes: Ints, winner_only: bool) -> None:
+        super().__init__(across, up, ks[-1], int(codes.max()) + 1)
+        self.ks, self.spread = ks, len(ks) - 1
         self.codes, self.winner_only = np.append(codes, 0).astype(np.uint8), winner_only
         self.classes = np.arange(self.class_count, dtype=np.uint8)[:, None, None]
-        shape = self.class_count, up.spans(LEAF), across.spans(LEAF)
-        self.by_leaf = np.zeros(shape, np.min_scalar_type(k))
+        # For finished leaves: each class's votes at the greatest k, then the class that loses one
+        # for each step down.
+        shape = self.class_count + 1, up.spans(LEAF), across.spans(LEAF)
+        self.small = np.min_scalar_type(self.k)
+        self.by_leaf = np.zeros(shape, self.small)
 
-    def tally(self) -> NDArray[Any]:
+    def tally(self, k: int) -> NDArray[Any]:
         """Each class's votes at each grid point, with shape (classes, lines up, lines across)."""
-        counted = [(tiles.y, tiles.x, self._count(tiles)) for tiles in self.leaves()]
-        classes, high, wide = self.by_leaf.shape
-        tally = self.by_leaf.reshape(classes, 1, -1).repeat(LEAF**2, axis=1)
-        for y, x, votes in counted:
-            tally[:, :, y * wide + x] = votes
+        contests, fewer, small = self._contests, self.k - k, self.small
+        by_leaf = self.by_leaf[:-1] - (self.by_leaf[-1] == self.classes) * small.type(fewer)
+        classes, high, wide = by_leaf.shape
+        tally: NDArray[Any] = by_leaf.reshape(classes, 1, -1).repeat(LEAF**2, axis=1)
+        for leaves, (sure, seats, places, members) in contests:
+            seated = (places < seats - fewer) & members
+            tally[:, :, leaves] = sure + seated.view(np.uint8).sum(axis=1, dtype=small)
         tally = tally.reshape(classes, LEAF, LEAF, high, wide).transpose(0, 3, 1, 4, 2)
         tally = tally.reshape(classes, high * LEAF, wide * LEAF)
         return tally[:, : len(self.up.lines), : len(self.across.lines)]
@@ -50,9 +69,11 @@ class TileVotes(Tiling):
         floor = tally + np.maximum(0, seats - (hopes.sum(axis=0) - hopes))
         ceiling = tally + np.minimum(seats, hopes)
         finished = (floor == ceiling).all(axis=0)
+        if self.spread:  # the order of the candidates matters, unless they are of one class
+            finished &= hopes.max(axis=0) == hopes.sum(axis=0)
         if self.winner_only:
             finished |= (ceiling >= floor.max(axis=0)).sum(axis=0) == 1
-        self._paint(tiles, np.flatnonzero(finished), floor)
+        self._paint(tiles, np.flatnonzero(finished), np.vstack([floor, hopes.argmax(axis=0)]))
         kept = unsure.reshape(len(finished), -1)
         kept[finished] = False
         return kept, tally
@@ -66,18 +87,22 @@ class TileVotes(Tiling):
         for leaves, votes in zip(self.by_leaf, tally[:, which], strict=True):
             leaves.ravel()[y * wide + x] = votes
 
-    def _count(self, tiles: Tiles) -> NDArray[Any]:
-        """The votes at each grid point of some leaves, with shape (classes, LEAF², tiles)."""
-        count = self._by_pairs if tiles.rows.shape[1] <= PAIRWISE else self._by_sorting
-        small = self.by_leaf.dtype
-        votes: NDArray[Any] = count(tiles).astype(small) + tiles.tally.astype(small)[:, None]
-        return votes
+    @cached_property
+    def _contests(self) -> list[tuple[Ints, Contest]]:
+        """For each batch of unfinished leaves, their numbers and their ranked candidates."""
+        contests = []
+        for tiles in self.leaves():
+            rank = self._by_pairs if tiles.rows.shape[1] <= PAIRWISE else self._by_sorting
+            sure, seats, *ranked = rank(tiles)
+            contest = Contest(sure.astype(self.small), seats.astype(self.small), *ranked)
+            contests.append((tiles.y * self.across.spans(LEAF) + tiles.x, contest))
+        return contests
 
     def _sums(self, x: Ints, y: Ints, rows: Ints) -> Floats:
         sums: Floats = self.combine(self.across.terms(1, x, rows), self.up.terms(1, y, rows))
         return sums
 
-    def _by_pairs(self, tiles: Tiles) -> NDArray[Any]:
+    def _by_pairs(self, tiles: Tiles) -> Contest:
         (x, y), width = self.lines(tiles), tiles.rows.shape[1]
         rows = np.ascontiguousarray(tiles.rows.T)[:, None]
         sums = self._sums(x, y[:, None], rows[:, None]).reshape(width, LEAF**2, -1)
@@ -86,19 +111,18 @@ class TileVotes(Tiling):
             overtaken = (sums[place] < sums[:place]).view(np.uint8)  # an earlier row wins a tie
             rank[:place] += overtaken
             rank[place] = place - overtaken.sum(axis=0, dtype=np.uint8)
-        seated = rank < self.seats(tiles).astype(np.uint8)
         members = self.codes.take(rows) == self.classes[..., None]
-        votes: NDArray[Any] = (seated & members).view(np.uint8).sum(axis=1, dtype=np.uint8)
-        return votes
+        return Contest(tiles.tally[:, None], self.seats(tiles), rank, members)
 
-    def _by_sorting(self, tiles: Tiles) -> Ints:
-        (x, y), seats = self.lines(tiles), self.seats(tiles)
-        sums = self._sums(x[..., None], y[:, None, :, None], tiles.rows)
-        sums = sums.reshape(LEAF**2, *tiles.rows.shape)
-        last_in, first_out = kth_and_next(sums, seats)
-        seated = sums <= last_in
-        crowded = np.nonzero((last_in == first_out)[..., 0])
-        level = sums[crowded] == last_in[crowded]  # the earliest of these get the last seats
-        spare = seats[crowded[1]] - count_in_lines(seated[crowded] & ~level)
-        seated[crowded] &= ~level | (level.cumsum(axis=1) <= spare[:, None])
-        return count_in_lines(seated & (self.codes.take(tiles.rows) == self.classes[..., None]))
+    def _by_sorting(self, tiles: Tiles) -> Contest:
+        """Seats that every k fills are counted at once, so what is kept is small."""
+        (x, y), (count, width) = self.lines(tiles), tiles.rows.shape
+        sums = self._sums(x[..., None], y[:, None, :, None], tiles.rows).reshape(-1, width)
+        filled, places = self.seats(tiles) - self.spread, np.arange(self.spread)[:, None]
+        order = least(sums, filled.max() + self.spread)[1].reshape(LEAF**2, count, -1)
+        codes = self.codes.take(tiles.rows).take(order + np.arange(count)[:, None] * width)
+        members = codes == self.classes[..., None]
+        seated = count_in_lines(members & (np.arange(codes.shape[-1]) < filled[:, None]))
+        contested = members[:, :, np.arange(count), filled + places].swapaxes(1, 2).copy()
+        seats = np.full(count, self.spread)
+        return Contest(tiles.tally[:, None] + seated, seats, places[..., None], contested)

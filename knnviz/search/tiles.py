@@ -50,7 +50,13 @@ class Lists(NamedTuple):
 
 
 class Tiling(ABC):
-    """The tiles of a grid, narrowed to those points that could be among the k nearest."""
+    """The tiles of a grid, narrowed to those points that could be among the k nearest.
+
+    With a `spread`, one narrowing serves every value from k − spread to k: a point is sure only if
+    it is a neighbour for the least of them.
+    """
+
+    spread = 0
 
     def __init__(self, across: Axis, up: Axis, k: int, class_count: int = 0) -> None:
         self.across, self.up, self.k, self.class_count = across, up, k, class_count
@@ -150,7 +156,7 @@ class Tiling(ABC):
         halves = self.across.middles(size, x)[1], self.up.middles(size, y)[1]
         diameter = 2 * root(self.combine(*(term(half, p) for half in halves)), p)
         diameter = diameter * (1 + ROUNDING) + 8 * root(sys.float_info.min, p)
-        last_in, first_out = root(kth_and_next(sums, seats), p)
+        last_in, first_out = root(kth_and_next(sums, seats, self.spread), p)
         inner = term(np.maximum(first_out * (1 - ROUNDING) - diameter, 0), p)
         outer = term(last_in * (1 + ROUNDING) + diameter, p)
         return sums < inner, sums <= np.minimum(outer, sys.float_info.max)
@@ -161,4 +167,4 @@ class Tiling(ABC):
             self.combine, self.across.bounds(size, x, rows), self.up.bounds(size, y, rows)
         )
         last_in = np.minimum(kth_and_next(upper, seats)[0], sys.float_info.max)
-        return upper < kth_and_next(lower, seats)[1], lower <= last_in
+        return upper < kth_and_next(lower, seats, self.spread)[1], lower <= last_in

@@ -62,3 +62,11 @@ def test_memory_does_not_grow_with_queries_times_points(spread, p):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 20_000 * 1500 * 8 / 8
+
+
+@pytest.mark.parametrize("p", [0.75, 1.5, 16])
+@pytest.mark.parametrize("features", [1, 2, 3])
+def test_skipping_powers_keeps_the_ties_of_a_lattice(features, p):
+    X = np.random.default_rng(0).integers(0, 14, (1500, features)) / 10
+    wanted = np.argsort(total(X - X[:60, None], p), axis=1, kind="stable")[:, :4]
+    np.testing.assert_array_equal(bulk.nearest(X, X[:60], 4, p)[1], wanted)

@@ -8,7 +8,7 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 import knnviz as kv
-from knnviz.search import grid, tiles
+from knnviz.search import grid, tile_votes, tiles
 from knnviz.search.decision_map import DecisionMap
 from knnviz.search.distance import root, total
 from knnviz.search.vote import vote, weigh
@@ -73,6 +73,15 @@ def test_any_grid_any_classes_and_any_batch_size(seed, monkeypatch):
     xs, ys = (rng.integers(-8, 90, rng.choice([1, 5, 33, 70])) / 8 for _ in "xy")
     p = rng.choice([0.5, 1, 1.5, 2, 16, math.inf])
     assert_plain(X, codes, xs, ys, p, [2, *rng.integers(1, count + 1, 2)])
+
+
+@pytest.mark.parametrize("pairwise", [0, tile_votes.PAIRWISE])
+@pytest.mark.parametrize("p", [0.5, 2, math.inf])
+def test_every_k_as_a_slider_moves(p, pairwise, monkeypatch):
+    monkeypatch.setattr(tile_votes, "PAIRWISE", pairwise)
+    X = np.random.default_rng(3).integers(0, 20, (24, 2))
+    line = np.arange(-8, 45) / 2
+    assert_plain(X, X[:, 0] // 7, line, line, p, [*range(5, 25), *range(4, 0, -1)])
 
 
 @pytest.mark.parametrize("p", [1, 2, 3, math.inf])
