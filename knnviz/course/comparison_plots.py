@@ -22,23 +22,21 @@ def _lines(ax: Axes, xs: Sequence[int], values: ByIndex, label: str) -> None:
     ax.legend(fontsize=TEXT_SIZE - 1, frameon=False)
 
 
-def plot_operations(sizes: Sequence[int], operations: ByIndex) -> Axes:
+def plot_operations(sizes: Sequence[int], operations: ByIndex) -> None:
     (ax,) = panels("Operations per query (both axes are logarithmic)")
     _lines(ax, sizes, operations, "points, n")
     ax.set(yscale="log")
     ax.yaxis.set_major_formatter("{x:,.0f}")
-    return ax
 
 
-def plot_shares(dimensions: Sequence[int], shares: ByIndex, label: str) -> Axes:
+def plot_shares(dimensions: Sequence[int], shares: ByIndex, label: str) -> None:
     (ax,) = panels("Points measured per query")
     _lines(ax, dimensions, shares, label)
     ax.set(ylim=(-0.03, 1.05))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    return ax
 
 
-def plot_concentration(clouds: Sequence[Cloud]) -> list[Axes]:
+def plot_concentration(clouds: Sequence[Cloud]) -> None:
     """A histogram of distances for each cloud, all on the same horizontal scale."""
     axes = panels(*(f"{X.shape[1]:,} dimensions" for X, _ in clouds), height=3.6)
     for ax, points in zip(axes, clouds, strict=True):
@@ -49,4 +47,3 @@ def plot_concentration(clouds: Sequence[Cloud]) -> list[Axes]:
         ax.margins(y=0.18)
         note = f"nearest ÷ farthest = {contrast:.2f}"
         ax.text(0.04, 0.93, note, transform=ax.transAxes, size=TEXT_SIZE)
-    return axes

@@ -53,7 +53,8 @@ def test_ten_times_the_points_cost_a_tree_under_twice_the_work():
     operations = compare.operations([cloud(n, 2) for n in (10, 1000, 10_000)])
     for name, (few, many, more) in operations.items():
         assert (more / many < 2 and few > 20) if name.endswith("tree") else more / many > 9
-    lines = plot.plot_operations([10, 1000, 10_000], operations).lines
+    plot.plot_operations([10, 1000, 10_000], operations)
+    lines = pyplot.gca().lines
     assert [list(line.get_ydata()) for line in lines] == list(operations.values())
 
 
@@ -65,7 +66,8 @@ def test_intrinsic_dimension_decides():
     assert min(compare.sklearn_distances(cloud(10_000, 16))) > 9000
     kd_tree, ball_tree = compare.sklearn_distances(cloud(10_000, 64, 3))
     assert kd_tree < 400 and kd_tree < ball_tree < 2000
-    ball = plot.plot_shares([1, 2, 3], shares, "d").lines[1]
+    plot.plot_shares([1, 2, 3], shares, "d")
+    ball = pyplot.gca().lines[1]
     assert ball.get_label() == "Ball tree" and list(ball.get_ydata()) == shares["ball_tree"]
 
 
@@ -75,6 +77,7 @@ def test_distances_concentrate_as_the_theory_says():
     points = cloud(1000, 256)
     assert 0.8 * expected < compare.relative_distances(points).std() < expected
     distances = cdist(points.Q[:20], points.X)
-    (ax,) = plot.plot_concentration([points])
+    plot.plot_concentration([points])
+    ax = pyplot.gca()
     assert sum(bar.get_height() for bar in ax.patches) == distances.size
     assert ax.texts[0].get_text().endswith(f"{np.mean(distances.min(1) / distances.max(1)):.2f}")
