@@ -10,6 +10,7 @@ from knnviz.dataset import Dataset
 from knnviz.explorers.space import SPACE, space_of
 from knnviz.figures.draw import paint_on, plane_on
 from knnviz.scene.decision_map import MapPicture
+from knnviz.scene.plane import PLANE
 from knnviz.search.checks import check_k, check_name, check_p
 from knnviz.search.vote import WEIGHTS
 
@@ -42,4 +43,7 @@ def draw_decision_map(
     for axis, name in zip((ax.xaxis, ax.yaxis), names, strict=False):
         if not axis.get_label_text():
             axis.set_label_text(name, parse_math=False)
-    return paint_on(ax, plane, [*MapPicture(plane, p).marks(k, weights), plane.filled_points])
+    # On a small Axes, symbols of the usual size would hide the boundary.
+    size = plane.symbol_size * min(1, plane.rect.width / PLANE.width)
+    points = replace(plane.filled_points, size=size)
+    return paint_on(ax, plane, [*MapPicture(plane, p).marks(k, weights), points])

@@ -22,7 +22,9 @@ def best_k(scene):
 
 
 def test_islands_sink_as_k_rises():
-    assert lines(scene(0), "boundary") >= 4 and lines(scene(0, k=50), "boundary") <= 2
+    steps = [np.diff(mark(scene(0, k=k), "plane", "boundary").xy, axis=0) for k in (1, 7, 49)]
+    jumpy, right, stiff = (np.nansum(np.hypot(*step.T)) for step in steps)
+    assert lines(scene(0), "boundary") >= 4 and jumpy > 1.5 * right > 1.5 * stiff
     assert mark(scene(0), "errors", "training value").text == "training 0.0%"
     assert best_k(scene(0)) == 7
 
