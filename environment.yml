@@ -16,6 +16,7 @@ dependencies:
   - platformdirs>=4
   - scikit-learn>=1.6
   - scipy>=1.13
+  - threadpoolctl
   - pip
   - pip:
-      - --editable=. # knnviz, and the two table readers that pyproject.toml names
+      - -e . # knnviz, and the table readers that pyproject.toml names
