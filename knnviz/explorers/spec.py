@@ -34,7 +34,7 @@ def write_spec(
             if name in controls
         ],
         datasets={
-            name: _write_dataset(data)
+            name: write_dataset(data)
             for name, data in session.datasets.items()
             if name in offered or name == session.values.get("dataset")
         },
@@ -90,11 +90,7 @@ def write_control(control: Control) -> dict[str, Any]:
     return {name: to_wire(value) for name, value in vars(control).items()}
 
 
-def describe_dataset(fields: Mapping[str, Any]) -> str:
-    return f"{fields['name']} ({len(fields['y']):,} x {len(fields['feature_names']):,})"
-
-
-def _write_dataset(data: Dataset) -> dict[str, Any]:
+def write_dataset(data: Dataset) -> dict[str, Any]:
     """Without its notes, which may quote what was left out of a user's file."""
     fields = {n: to_wire(value) for n, value in vars(data).items() if n not in ("X", "notes")}
     return fields | dict(X=base64.b64encode(data.X.astype("<f8").tobytes()).decode())

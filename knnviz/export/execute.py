@@ -12,6 +12,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbclient.output_widget import OutputWidget
 from nbconvert.filters.ansi import strip_ansi
 
 VIEW = "application/vnd.jupyter.widget-view+json"
@@ -51,6 +52,24 @@ class Executed:
                 yield from self._explorers_under(child)
 
 
+class _Output(OutputWidget):
+    """Tells the kernel what it holds only between cells.
+
+    A send on the socket that the client is waiting on can swallow the signal that the cell's reply
+    has come, and then the client waits for ever.
+    """
+
+    is_ahead = False
+
+    def sync_state(self) -> None:
+        self.is_ahead = True
+
+    def catch_up(self) -> None:
+        if self.is_ahead:
+            super().sync_state()
+        self.is_ahead = False
+
+
 class _Client(NotebookClient):
     """Notes every error, even one that a widget has caught, and forgets closed widgets."""
 
@@ -71,7 +90,9 @@ class _Client(NotebookClient):
         except CellExecutionError as failed:
             self.error = dict(ename=failed.ename, evalue=failed.evalue)
         except DeadKernelError:
-            self.error = dict(ename="DeadKernelError", evalue="Python stopped")
+            raise ValueError(f"{name} failed. Mend it and export again.\nPython stopped.") from None
+        for output in self.comm_objects.values():
+            output.catch_up()
         if self.error and "raises-exception" not in cell.metadata.get("tags", []):
             reason = strip_ansi(f"{self.error['ename']}: {self.error['evalue']}")  # type: ignore[no-untyped-call]
             raise ValueError(f"{name} failed. Mend it and export again.\n{reason}")
@@ -93,6 +114,7 @@ def execute(path: Path) -> Executed:
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = _Client(notebook, manager, record_timing=False, coalesce_streams=True)
     client.extra_arguments = ["--InlineBackend.figure_formats=retina"]
+    client.widget_registry = {"@jupyter-widgets/output": {"OutputModel": _Output}}
     client.reset_execution_trackers()
     done = Executed(path, notebook.cells, client.widget_state)
     quiet = dict(stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

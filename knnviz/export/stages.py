@@ -4,9 +4,10 @@ import json
 from collections.abc import Iterator
 
 from knnviz.data.builtin import DATASETS, load_dataset
-from knnviz.explorers.spec import describe_dataset
+from knnviz.explorers.spec import write_dataset
 from knnviz.export.execute import Executed, Json
 from knnviz.export.files import packed
+from knnviz.scene.text import counted
 
 
 class Stages:
@@ -38,11 +39,11 @@ class Stages:
 
     def remarks(self) -> Iterator[str]:
         """What someone who hands this page on should know."""
-        if self.datasets:
-            yield "Data inside (rows x features): " + ", ".join(
-                dict.fromkeys(map(describe_dataset, self.datasets))
-            )
-        elif self.specs and not self.live:
+        if own := [data for data in self.datasets if not _is_built_in(data)]:
+            yield "Your data inside: " + "; ".join(map(_described, own))
+        if built_in := [data["name"] for data in self.datasets if data not in own]:
+            yield "Built-in data inside: " + ", ".join(built_in)
+        if self.specs and not self.live:
             drawn = dict.fromkeys(spec["values"].get("dataset") for spec in self.specs)
             yield "Data inside, as pictures only: " + (", ".join(filter(None, drawn)) or "none")
         for spec in self.specs:
@@ -51,3 +52,12 @@ class Stages:
                     f"A {spec['explorer']} explorer has {kept[-1] + 1:,} steps. "
                     f"Without Python it shows {len(kept)} of them, evenly spaced."
                 )
+
+
+def _is_built_in(data: Json) -> bool:
+    return data["name"] in DATASETS and data == write_dataset(load_dataset(data["name"]))
+
+
+def _described(data: Json) -> str:
+    rows, features = counted(len(data["y"]), "row"), counted(len(data["feature_names"]), "feature")
+    return f"{data['name']} ({rows}, {features})"

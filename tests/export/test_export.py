@@ -82,8 +82,14 @@ def test_only_the_data_of_explorers_on_slides_goes_inside(tmp_path):
         )
         assert [data["name"] for data in json.loads(sessions)["datasets"]] == names
         assert not any(w in stages + sessions for w in ("unshown", "skip\\", "notes", "left out"))
-        assert remarks[0].endswith(": slide" if light else ": slide (2 x 2)")
+        assert remarks[0].endswith(": slide" if light else ": slide (2 rows, 2 features)")
         assert "ZeroDivisionError" in html
+
+
+def test_an_output_widget_reaches_the_kernel_between_cells(tmp_path):
+    fill = "import ipywidgets\nout = ipywidgets.Output()\nwith out: display(1)\nout"
+    executed = execute(notebook(tmp_path / "talk.ipynb", code(fill), code("len(out.outputs)")))
+    assert executed.cells[1].outputs[0].data["text/plain"] == "1"
 
 
 def test_widgets_that_cannot_be_live_keep_their_words_and_pictures(tmp_path):
