@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from knnviz.dataset import Dataset, Floats
+from knnviz.dataset import Dataset
 from knnviz.explorers import parameters
 from knnviz.explorers.parameters import WEIGHTS, Explorer, P
 from knnviz.explorers.space import MOVES_POINTS, QUERY, SPACE, Axis, space_of
@@ -72,10 +72,6 @@ def _at_k(mistakes: Mistakes, k: int) -> tuple[Mark, Panel]:
     return mistakes.plane.points("missed", rows, filled=False), mistakes.chart.panel(k)
 
 
-def _place(plane: Plane, spot: Floats) -> str:
-    return "(" + ", ".join(map(plane.coordinate, spot.tolist())) + ")"
-
-
 @no_progress()
 def boundary(
     dataset: Dataset,
@@ -111,8 +107,8 @@ def boundary(
     )
     panels = [picture, _legend(LEGEND, names), chart, tally, map_key(KEY, len(names))]
     if hover or query:
-        caption: Words = [f"At {_place(plane, spot)}, with ", Span(f"k = {k}"), ". "]
-        caption = [*caption, *verdict(asked.outcome, names)]
+        place = ", ".join(map(plane.coordinate, spot.tolist()))
+        caption: Words = [Span(f"k = {k} at ({place}). "), *verdict(asked.outcome, names)]
     else:
         caption = mistakes.caption(k)
     hint = ["Point at the map to see a spot’s neighbours · Click the chart to set k"]
