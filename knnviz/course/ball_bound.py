@@ -31,7 +31,7 @@ def draw_triangle(ax: Axes, query: Point, centre: Point, point: Point, p: float)
         outward = normal * np.sign(normal @ (halfway - middle))
         write(number(float(minkowski(start, end, p))), halfway, outward, ink)
     behind = corners[1], middle, corners[1]  # each name stands on the far side from these
-    for name, corner, back in zip(("query q", "centre c", "point x"), corners, behind, strict=True):
+    for name, corner, back in zip(("query q", "centre c", "x"), corners, behind, strict=True):
         ax.plot(*corner, "o", color=colour("ink"), ms=8)
         write(name, corner, corner - back, "ink")
     ax.set_aspect("equal")

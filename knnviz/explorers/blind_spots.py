@@ -97,7 +97,9 @@ def _legend(entries: Sequence[tuple[str, tuple[str, float]]]) -> Panel:
         marks.append(Box(f"{name} key", x, y, (20, 18), fill=fill, opacity=opacity, stroke="line"))
         marks.append(Text(name, x + 16, y, name, "muted", anchor="start"))
         x += width(name) + 48
-    return Panel("legend", LEGEND, marks, "Key: a query in a dark patch gets a wrong answer.")
+    return Panel(
+        "legend", LEGEND, marks, "Key: a query in a strongly shaded patch gets a wrong answer."
+    )
 
 
 KEY = _legend(

@@ -75,7 +75,9 @@ class BuildWords:
             goal = "every point has a node of its own"
         else:
             goal = f"no {self.noun} holds more than {counted(self.leaf_size, 'point')}"
-            goal += f", or the depth is {self.max_depth}" * (self.max_depth is not None)
+            if self.max_depth is not None:
+                sooner = f", or {goal}" * (self.leaf_size > 1)
+                goal = f"the depth is {self.max_depth}{sooner}"
         root = f"The root holds {counted(len(at.rows), 'point')}."
         return [Span("Start. ", "accent"), f"{root} Split in two, again and again, until {goal}."]
 

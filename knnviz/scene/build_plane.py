@@ -20,6 +20,7 @@ from knnviz.search.tree import Tree
 
 BLOCK = 32  # finished nodes go in blocks, so that a step changes only the last block
 CROWD = 600  # more points than this would hide the lines beneath them
+MOST_PILES = 12
 
 
 @dataclass
@@ -54,12 +55,27 @@ class BuildPlane:
             others, own = [], plane.filled_points
         lines = [*marks, *layers.under, *plane.frame]
         drawn = [own, *lines] if len(at.rows) > CROWD else [*lines, own]
-        labels = place_labels(plane, layers.labels, plane.xy[at.rows].mean(axis=0))
+        labels = place_labels(
+            plane, layers.labels + self._piles(at.rows), plane.xy[at.rows].mean(axis=0)
+        )
         plates = [self._plate(label) for label in labels if isinstance(label, Text)]
         marks = [*others, *drawn, *layers.over, *plates, *labels]
         alt = f"The plane: {counted(len(plane.X), 'point')}"
         alt += "." if is_whole else f", with {len(at.rows):,} in the {regions.noun} in hand."
         return Panel("plane", plane.rect, marks, alt, plane.window)
+
+    def _piles(self, rows: Ints) -> list[Label]:
+        """How many points share a place, since they look like one."""
+        places, counts = np.unique(self.plane.xy[rows] @ (1, 1j), return_counts=True)
+        piles = np.flatnonzero(counts > 1).tolist()
+        if len(piles) > MOST_PILES or len(rows) > CROWD:
+            return []
+        return [
+            Label(
+                f"pile{pile}", (places[pile].real, places[pile].imag), f"×{counts[pile]}", "muted"
+            )
+            for pile in piles
+        ]
 
     def _plate(self, label: Text) -> Box:
         """Paper behind a label, which often falls in the thick of the points."""
@@ -148,7 +164,10 @@ class BuildPlane:
             drops = segments(plane.xy[middle], feet[np.searchsorted(at.rows, middle)])
             layers.under.append(Path("shadows", segments(feet, feet + inward), stroke="ink"))
             layers.under.append(Path("drops", drops, stroke="accent", width=1.5, dash=True))
-        layers.labels += [row_label(plane, row) for row in middle]
+        labels = [row_label(plane, row) for row in middle]
+        if len(middle) == 2 and np.array_equal(*plane.xy[middle]):
+            labels = [labels[0]._replace(text=" and ".join(label.text for label in labels))]
+        layers.labels += labels
         return layers
 
     def _farthest(self, kind: str, at: BuildNode) -> Layers:

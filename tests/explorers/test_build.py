@@ -96,6 +96,16 @@ def test_the_diagram_grows_by_two_nodes_at_each_cut():
     assert len(drawn) == 15
 
 
+def test_points_in_one_place_are_counted():
+    scene = steps(dataset="duplicates")[0]
+    piles = [
+        m.text
+        for m in scene.panel("plane").marks
+        if m.key.startswith("pile") and m.key[-1].isdigit()
+    ]
+    assert piles == [f"×{count}" for count in (5, 2, 4, 3, 6, 4, 3, 4)]
+
+
 def test_the_last_step_shows_every_cut():
     X = np.random.default_rng(0).normal(size=(300, 2))
     marks = steps(dataset=(X, np.zeros(300)), leaf_size=2)[-1].panel("plane").marks
