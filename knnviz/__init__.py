@@ -26,11 +26,11 @@ if TYPE_CHECKING:
     from knnviz.notebook.table_picker import choose_table as choose_table
     from knnviz.search.ball_tree import BallTree as BallTree
     from knnviz.search.brute_force import BruteForce as BruteForce
+    from knnviz.search.bulk.decision_map import decision_map as decision_map
+    from knnviz.search.bulk.leave_one_out import leave_one_out as leave_one_out
     from knnviz.search.cyclic_kd_tree import CyclicKDTree as CyclicKDTree
-    from knnviz.search.decision_map import decision_map as decision_map
     from knnviz.search.distance import minkowski as minkowski
     from knnviz.search.kd_tree import KDTree as KDTree
-    from knnviz.search.leave_one_out import leave_one_out as leave_one_out
     from knnviz.search.partial_distance import PartialDistance as PartialDistance
 
 _HOMES = {
@@ -44,14 +44,14 @@ _HOMES = {
     "PartialDistance": "search.partial_distance",
     "choose_table": "notebook.table_picker",
     "check": "exercises.checker",
-    "decision_map": "search.decision_map",
+    "decision_map": "search.bulk.decision_map",
     "draw_balls": "figures.draw",
     "draw_cuts": "figures.draw",
     "draw_decision_map": "figures.draw_map",
     "draw_heap": "figures.draw",
     "draw_query_region": "figures.draw",
     "explore": "notebook.explorer",
-    "leave_one_out": "search.leave_one_out",
+    "leave_one_out": "search.bulk.leave_one_out",
     "load_dataset": "data.builtin",
     "load_table": "data.table",
     "minkowski": "search.distance",

@@ -10,9 +10,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from knnviz.dataset import Floats, Ints, as_points, encode_labels
 from knnviz.search import checks
-from knnviz.search.fastest import Fastest
+from knnviz.search.bulk.fastest import Fastest
+from knnviz.search.bulk.leave_one_out import check_k_of_others, without_self
 from knnviz.search.indexes import INDEXES, build_index
-from knnviz.search.leave_one_out import check_k_of_others, without_self
 from knnviz.search.vote import WEIGHTS, Vote, vote, weigh
 
 

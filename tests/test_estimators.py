@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import knnviz as kv
-from knnviz.search import fastest
+from knnviz.search.bulk import fastest
 from knnviz.search.indexes import INDEXES
 
 IRIS = kv.load_dataset("iris")

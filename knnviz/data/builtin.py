@@ -104,6 +104,20 @@ def load_dataset(name: str) -> Dataset:
     return _made(check_name(name, DATASETS, "dataset"))
 
 
+def as_dataset(given: object) -> Dataset:
+    """A Dataset, from any of the three ways in which users name their data."""
+    if isinstance(given, str):
+        return load_dataset(given)
+    if isinstance(given, Dataset):
+        return given
+    if isinstance(given, tuple | list) and len(given) == 2:
+        return Dataset.from_arrays(*given)
+    raise ValueError(
+        f"The dataset must be a name, a Dataset or a pair (X, y), not {type(given).__name__}. "
+        "For a file or a DataFrame, use kv.load_table."
+    )
+
+
 @cache
 def _made(name: str) -> Dataset:
     return DATASETS[name]()

@@ -17,8 +17,8 @@ from knnviz.scene.poll import poll
 from knnviz.scene.tally import tally_panel, verdict
 from knnviz.scene.text import counted
 from knnviz.search.brute_force import BruteForce
+from knnviz.search.bulk.leave_one_out import mistakes_by_k
 from knnviz.search.checks import check_k
-from knnviz.search.leave_one_out import mistakes_by_k
 from knnviz.search.progress import no_progress
 
 CHART = Rect(644, 0, 588, 272)

@@ -23,7 +23,7 @@ from knnviz.search.replay import Replay
 from knnviz.search.trace import Trace
 from knnviz.search.tree import Tree
 
-POINTS_PER_PIXEL = 0.55  # so that labels come out near matplotlib's own size
+POINTS_PER_PIXEL = 0.63  # so that labels come out near matplotlib's own size
 
 
 def draw_cuts(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from knnviz.data.builtin import load_dataset
+from knnviz.data.builtin import as_dataset
 from knnviz.dataset import Dataset
 from knnviz.explorers.space import SPACE, space_of
 from knnviz.figures.draw import paint_on, plane_on
@@ -27,11 +27,7 @@ def draw_decision_map(
     More than two features are reduced to two principal components, as in the boundary explorer, and
     the x axis says so. Limits and axis labels that the Axes already has are kept.
     """
-    data = load_dataset(data) if isinstance(data, str) else data
-    if isinstance(data, tuple | list) and len(data) == 2:
-        data = Dataset.from_arrays(*data)
-    if not isinstance(data, Dataset):
-        raise ValueError(f"Give a dataset's name, a Dataset or (X, y), not {type(data).__name__}.")
+    data = as_dataset(data)
     k, p, weights = check_k(k, len(data.X)), check_p(p), check_name(weights, WEIGHTS, "weights")
     X, names = data.X, [*data.feature_names, ""]
     if X.shape[1] > 2:

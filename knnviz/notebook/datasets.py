@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from knnviz.data.builtin import DATASETS, load_dataset
+from knnviz.data.builtin import DATASETS, as_dataset
 from knnviz.dataset import Dataset
 from knnviz.explorers.space import drawable
 
@@ -14,10 +14,12 @@ class Offered:
 
     def name_of(self, given: Any) -> str:
         """Offer a built-in dataset's name, a Dataset or (X, y), and return its name."""
+        if isinstance(given, ValueError):  # a form that has no table to give says why
+            raise ValueError(*given.args)
         for earlier, name in self._given:
             if earlier is given:
                 return name
-        data = drawable(_as_dataset(given))
+        data = drawable(as_dataset(given))
         name, copies = data.name, 1
         while self.by_name.setdefault(name, data) is not data:
             copies += 1
@@ -28,18 +30,3 @@ class Offered:
     def add_built_in(self) -> None:
         for name in DATASETS:
             self.name_of(name)
-
-
-def _as_dataset(given: Any) -> Dataset:
-    if isinstance(given, str):
-        return load_dataset(given)
-    if isinstance(given, ValueError):  # a form that has no table to give says why
-        raise ValueError(*given.args)
-    if isinstance(given, Dataset):
-        return given
-    if isinstance(given, tuple | list) and len(given) == 2:
-        return Dataset.from_arrays(*given)
-    raise ValueError(
-        f"dataset must be a name, a Dataset or a pair (X, y), not {type(given).__name__}. "
-        "For a file or a DataFrame, use kv.load_table."
-    )

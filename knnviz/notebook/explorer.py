@@ -38,10 +38,10 @@ class ExplorerWidget(widgets.VBox):  # type: ignore[misc]
     """`controls` and `values` go by parameter name, and `steps` holds the pictures."""
 
     def __init__(self, name: str, given: dict[str, Any]) -> None:
-        explorer = find_explorer(name)
         self._name, self._offered, self._parts = name, Offered(), list[widgets.Widget]()
         self._views, self._was_seen, self._retired, self._syncing = 0, False, False, False
         self._watched: list[tuple[Any, Any]] = []
+        explorer = find_explorer(name)  # only now, since close() runs even if this raises
         self._own = {
             n: w for n, w in given.items() if isinstance(w, widgets.ValueWidget | widgets.fixed)
         }

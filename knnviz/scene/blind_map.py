@@ -8,12 +8,12 @@ import numpy as np
 from knnviz.dataset import Floats, Ints
 from knnviz.scene.plane import MARGIN, Plane, corners
 from knnviz.search.ball_tree import BallTree
+from knnviz.search.bulk.grid import Axis
+from knnviz.search.bulk.tile_neighbours import TileNeighbours
+from knnviz.search.bulk.tiles import Flags
 from knnviz.search.checks import check_no_overflow
 from knnviz.search.distance import total
-from knnviz.search.grid import Axis
 from knnviz.search.kd_tree import KDTree
-from knnviz.search.tile_neighbours import TileNeighbours
-from knnviz.search.tiles import Flags
 
 CELL = 4  # pixels
 MOST_K = 9  # on the slider

@@ -11,7 +11,7 @@ from knnviz.scene.marks import Box, Mark, Panel, Path, Raster, Rect, Symbols, Te
 from knnviz.scene.parts import heading, segments
 from knnviz.scene.plane import Plane
 from knnviz.scene.theme import CLASS_STYLES, class_colour
-from knnviz.search.decision_map import DecisionMap
+from knnviz.search.bulk.decision_map import DecisionMap
 
 GRID_POINTS = 320**2
 OPACITIES = (0.09, 0.14, 0.19, 0.25, 0.31, 0.38)  # for a share of up to 50%, 60%, … 100%

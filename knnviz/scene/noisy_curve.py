@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from knnviz.dataset import Floats, Ints
 from knnviz.search.brute_force import BruteForce
-from knnviz.search.leave_one_out import without_self
+from knnviz.search.bulk.leave_one_out import without_self
 from knnviz.search.vote import weigh
 
 LENGTH = 10  # x runs from 0 to here

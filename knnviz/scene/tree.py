@@ -84,7 +84,7 @@ class TreeDiagram:
                 boxes += box
         marks = [*heading("Tree"), *edges, *boxes]
         if self.depth >= LEVELS:
-            note = f"△ folds levels {LEVELS} to {self.depth + 1}"
+            note = f"△ folds depths {LEVELS - 1} to {self.depth}"
             marks.append(Text("folded", self.rect.width - 2, 11, note, "muted", anchor="end"))
         size = f"{counted(len(self.tree.nodes), 'node')} in {counted(self.depth + 1, 'level')}"
         return Panel("tree", self.rect, marks, f"The tree: {size}.")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from knnviz.dataset import Floats, Ints
-from knnviz.search import bulk
+from knnviz.search.bulk.nearest import nearest
 from knnviz.search.index import Index
 from knnviz.search.search import Search
 
@@ -18,4 +18,4 @@ class BruteForce(Index):
         search.offer(every_row)
 
     def _nearest(self, queries: Floats, k: int, backtrack: bool) -> tuple[Floats, Ints]:
-        return bulk.nearest(self.X, queries, k, self.p)
+        return nearest(self.X, queries, k, self.p)

@@ -45,5 +45,6 @@ def progress(label: str, total: float) -> Iterator[Callable[[float], None]]:
         with no_progress():
             yield advance
     finally:
-        if line:
-            print(f"\r{' ' * len(line)}\r", end="", file=sys.stderr, flush=True)
+        if line:  # an erased bar would leave an empty coloured strip in JupyterLab
+            last = f"{label}: {monotonic() - started:.0f} s"
+            print(f"\r{last.ljust(len(line))}", file=sys.stderr, flush=True)

@@ -3,7 +3,7 @@
 import numpy as np
 
 import knnviz as kv
-from tests.course.captions import captions
+from tests.course.views import captions
 from tests.lessons import explorers_of
 
 

@@ -1,7 +1,7 @@
 """Lesson 7's views show what its prose says that they show."""
 
 from knnviz.scene.marks import plain
-from tests.course.captions import captions
+from tests.course.views import captions
 from tests.lessons import explorers_of
 
 

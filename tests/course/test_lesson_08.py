@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from pytest import approx
 
 from knnviz.course.ball_bound import draw_triangle
-from tests.course.captions import captions
+from tests.course.views import captions
 from tests.lessons import explorers_of
 
 

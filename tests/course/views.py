@@ -1,6 +1,7 @@
-"""A lesson's explorer, with the changes that its prose asks the reader to make."""
+"""A lesson's explorer: what it says, and what it shows once the reader has changed it."""
 
 from knnviz.explorers.session import Session
+from knnviz.scene.marks import plain
 from tests.lessons import explorers_of
 
 
@@ -8,3 +9,7 @@ def view_of(lesson, place, **changes):
     """The last step. The lesson's own explorer, which other tests share, stays as it was."""
     opened = explorers_of(lesson)[place].session
     return Session(opened.explorer, opened.datasets, opened.values | changes).run[-1]
+
+
+def captions(explorer):
+    return [plain(scene.caption) for scene in explorer.steps]

@@ -130,5 +130,5 @@ def test_the_neighbours_labels_stay_put_while_other_points_are_passed_over():
 def test_a_deep_tree_folds():
     X = np.random.default_rng(0).normal(size=(2000, 2))
     scene = kv.explore("search", dataset=(X, X[:, 0] > 0), index="cyclic_kd_tree").steps[9]
-    assert mark(scene, "tree", "folded").text == "△ folds levels 6 to 11"
+    assert mark(scene, "tree", "folded").text == "△ folds depths 5 to 10"
     assert sum(getattr(m, "fill", "") == "accent" for m in scene.panel("tree").marks) == 1

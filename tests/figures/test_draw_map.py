@@ -43,7 +43,7 @@ def test_a_feature_name_stays_text():
 
 @pytest.mark.parametrize(
     ("arguments", "advice"),
-    [(("moons", 65), "Lower k"), (("moons", 5, 0), "p must"), ((MOONS.X,), r"or \(X, y\)")],
+    [(("moons", 65), "Lower k"), (("moons", 5, 0), "p must"), ((MOONS.X,), r"a pair \(X, y\)")],
 )
 def test_bad_input_leaves_no_empty_figure(arguments, advice):
     before = pyplot.get_fignums()

@@ -6,9 +6,9 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from knnviz.search import bulk
+from knnviz.search.bulk import nearest as bulk
+from knnviz.search.bulk.select import least
 from knnviz.search.distance import total
-from knnviz.search.select import least
 
 rng = np.random.default_rng(0)
 NORMAL = rng.normal(size=(640, 5))

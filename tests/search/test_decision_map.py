@@ -8,8 +8,8 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 import knnviz as kv
-from knnviz.search import grid, tile_votes, tiles
-from knnviz.search.decision_map import DecisionMap
+from knnviz.search.bulk import grid, tile_votes, tiles
+from knnviz.search.bulk.decision_map import DecisionMap
 from knnviz.search.distance import root, total
 from knnviz.search.vote import vote, weigh
 

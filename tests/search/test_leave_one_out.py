@@ -8,7 +8,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 
 import knnviz as kv
-from knnviz.search.leave_one_out import errors_by_k
+from knnviz.search.bulk.leave_one_out import errors_by_k
 from knnviz.search.vote import vote, weigh
 
 

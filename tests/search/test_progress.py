@@ -24,13 +24,12 @@ def slow(monkeypatch):
 
 
 @pytest.mark.parametrize("name", WORK)
-def test_slow_work_shows_a_bar_and_erases_it(name, slow, capsys):
+def test_slow_work_shows_a_bar_and_then_its_time(name, slow, capsys):
     WORK[name]()
     out, err = capsys.readouterr()
-    *_, bar, blank, rest = err.split("\r")
-    assert "100%" in bar
-    assert (out, blank, rest) == ("", " " * len(bar), "")
-    assert "\n" not in err
+    *_, bar, last = err.split("\r")
+    assert "100%" in bar and out == ""
+    assert last.rstrip().endswith(" s") and len(last) > len(bar)  # it covers the bar
 
 
 @pytest.mark.parametrize("name", WORK)

@@ -22,8 +22,8 @@ from knnviz.scene.marks import Panel, Scene, Span
 from knnviz.scene.tally import tally_panel
 from knnviz.scene.text import listed
 from knnviz.search.brute_force import BruteForce
+from knnviz.search.bulk.leave_one_out import errors_by_k, without_self
 from knnviz.search.distance import minkowski
-from knnviz.search.leave_one_out import errors_by_k, without_self
 
 POINTS = 14
 KS = (1, 3, 5, 7)

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from knnviz.dataset import Ints
 from knnviz.search.ball_tree import ROUNDING
+from knnviz.search.bulk.grid import Axis
+from knnviz.search.bulk.select import count_in_lines, kth_and_next
 from knnviz.search.distance import combiner, root, term
-from knnviz.search.grid import Axis
 from knnviz.search.progress import progress
-from knnviz.search.select import count_in_lines, kth_and_next
 
 Flags = NDArray[np.bool_]
 Judged = tuple[Flags, Flags]

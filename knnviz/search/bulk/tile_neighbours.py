@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from knnviz.dataset import Floats, Ints
-from knnviz.search.grid import Axis
-from knnviz.search.select import least
-from knnviz.search.tiles import Flags, Tiles, Tiling
+from knnviz.search.bulk.grid import Axis
+from knnviz.search.bulk.select import least
+from knnviz.search.bulk.tiles import Flags, Tiles, Tiling
 
 
 class Neighbours(NamedTuple):

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from knnviz.dataset import Floats, Ints
 from knnviz.search.ball_tree import ROUNDING
+from knnviz.search.bulk.expansion import Expansion
+from knnviz.search.bulk.select import at_least_k_within, least, packed
 from knnviz.search.distance import combiner, root, term, total
-from knnviz.search.expansion import Expansion
 from knnviz.search.progress import progress
-from knnviz.search.select import at_least_k_within, least, packed
 
 CHUNK = 2**13  # points at a time
 TABLE = 2**18  # entries in a table
@@ -54,9 +54,8 @@ class Chunk:
         """Each query's candidates in row order: their sums, padded with ∞, and their places."""
         count, features = self.points.shape
         hopeful = self._hopeful(Q, k, worst) if len(Q) >= 8 and count > 4 * k else None
-        if (
-            hopeful is not None and np.count_nonzero(hopeful) <= hopeful.size // 4
-        ):  # or it saves nothing
+        narrows = hopeful is not None and np.count_nonzero(hopeful) <= hopeful.size // 4
+        if hopeful is not None and narrows:
             query, place = np.divmod(np.flatnonzero(hopeful), count)
             sums = np.empty(len(query))
             step = max(1, CACHED // features)

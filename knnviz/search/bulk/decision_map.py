@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from knnviz.dataset import Ints, as_points, encode_labels
 from knnviz.search import checks
+from knnviz.search.bulk.grid import Axis
+from knnviz.search.bulk.running_vote import Verdict, running_vote
+from knnviz.search.bulk.tile_neighbours import TileNeighbours
+from knnviz.search.bulk.tile_votes import TileVotes
 from knnviz.search.distance import root
-from knnviz.search.grid import Axis
-from knnviz.search.running_vote import Verdict, running_vote
-from knnviz.search.tile_neighbours import TileNeighbours
-from knnviz.search.tile_votes import TileVotes
 from knnviz.search.vote import WEIGHTS, vote, weigh
 
 FEW_CLASSES = 16  # with more, a tally for each class costs more than ranking the neighbours

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knnviz.dataset import Floats, Ints
-from knnviz.search.grid import Axis
-from knnviz.search.select import count_in_lines, least
-from knnviz.search.tiles import LEAF, Flags, Tiles, Tiling
+from knnviz.search.bulk.grid import Axis
+from knnviz.search.bulk.select import count_in_lines, least
+from knnviz.search.bulk.tiles import LEAF, Flags, Tiles, Tiling
 
 PAIRWISE = 28  # up to this many candidates, comparing every pair is quicker than sorting
 

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from knnviz.dataset import Floats, Ints, encode_labels
 from knnviz.search import checks
-from knnviz.search.fastest import Fastest
+from knnviz.search.bulk.fastest import Fastest
+from knnviz.search.bulk.running_vote import running_vote
 from knnviz.search.index import Index
-from knnviz.search.running_vote import running_vote
 from knnviz.search.vote import WEIGHTS, weigh
 
 Wrong = NDArray[np.bool_]  # a row for each k from 1 up, and a column for each point

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knnviz.dataset import Floats
-from knnviz.search.select import at_least_k_within
+from knnviz.search.bulk.select import at_least_k_within
 
 ONE_THREAD = 2**18  # OpenBLAS shares larger products among threads
 
