@@ -4,6 +4,8 @@ import { html } from "./dom.js";
 import { everyElement, focusIfScrolling, openPage, showAbout } from "./page.js";
 
 const SLIDE = { width: 1280, height: 720 };
+const TYPE_SIZES = [38, 35, 32, 29];
+const ROOMY_HEIGHT = 600;
 const LEAST_ZOOM = 0.6; // a slide that is still too full at this size scrolls
 const { Reveal, RevealNotes } = window;
 // The speaker's window shows the deck twice more, in frames. Those copies need no Python.
@@ -11,14 +13,24 @@ const isPreview = /receiver/.test(location.search);
 /** @type {import("./explorer.js").ExplorerView[]} */
 let explorers = [];
 
-/** Shrinks a slide's content until it fits. @param {HTMLElement} sheet */
-function fit(sheet) {
-  const content = /** @type {HTMLElement} */ (sheet.firstElementChild);
+/** Gives a slide the largest type that fits. One that is too full shrinks as a whole. @param {HTMLElement} slide */
+function fit(slide) {
+  const [sheet, content] = everyElement(".knnviz-sheet, .knnviz-content", slide);
+  const { style } = content;
   const overflows = () =>
-    sheet.scrollHeight > sheet.clientHeight + 1 || sheet.scrollWidth > sheet.clientWidth + 1;
-  content.style.zoom = "";
+    sheet.scrollHeight > sheet.clientHeight + 1 || content.scrollWidth > content.clientWidth + 1;
+  style.cssText = "";
+  if (!content.querySelector(".knnviz-explorer")) {
+    const size = TYPE_SIZES.find((size) => {
+      style.cssText = `font-size:${size}px;--cells:nowrap`;
+      return content.offsetHeight <= ROOMY_HEIGHT && !overflows();
+    });
+    // A third of the room to spare goes under the heading, which stays where it is.
+    if (size) style.setProperty("--spare", `${(ROOMY_HEIGHT - content.offsetHeight) / 3}px`);
+    else style.cssText = "";
+  }
   for (let percent = 96; percent >= 100 * LEAST_ZOOM && overflows(); percent -= 4)
-    content.style.zoom = `${percent}%`;
+    style.zoom = `${percent}%`;
   focusIfScrolling(sheet);
 }
 
@@ -35,7 +47,8 @@ function wrap(slide) {
       String(lines.reduce((most, line) => Math.max(most, line.length), 1)),
     );
   }
-  new ResizeObserver(() => requestAnimationFrame(() => fit(sheet))).observe(content);
+  const refit = () => slide === Reveal.getCurrentSlide() && fit(slide);
+  new ResizeObserver(() => requestAnimationFrame(refit)).observe(content);
 }
 
 /** The explorers on this slide that a key press may reach. */
@@ -151,7 +164,8 @@ function isFree({ target, key }) {
   );
 }
 
-function showPlace() {
+function onSlide() {
+  fit(Reveal.getCurrentSlide());
   const place = /** @type {HTMLElement} */ (document.getElementById("knnviz-place"));
   place.textContent = `${Reveal.getSlidePastCount() + 1} / ${Reveal.getTotalSlides()}`;
   for (const { element, stage } of explorers)
@@ -163,8 +177,11 @@ addEventListener("keydown", onKey, true);
 addEventListener("message", onMessage);
 for (const button of everyElement("[data-action]"))
   button.addEventListener("click", () => act(button.dataset.action ?? ""));
-Reveal.on("ready", showPlace);
-Reveal.on("slidechanged", showPlace);
+const fitAll = () => Reveal.getSlides().forEach(fit);
+addEventListener("beforeprint", fitAll);
+Reveal.on("overviewshown", fitAll);
+Reveal.on("ready", onSlide);
+Reveal.on("slidechanged", onSlide);
 Reveal.initialize({
   ...SLIDE,
   margin: 0,
@@ -178,7 +195,7 @@ Reveal.initialize({
   transition: "none",
   backgroundTransition: "none",
   scrollActivationWidth: null,
-  // Every slide keeps its layout, so that each is fitted before it is shown or printed.
+  // Every slide keeps its layout, so that all can be fitted for printing.
   viewDistance: 1000,
   mobileViewDistance: 1000,
   keyboard: Object.fromEntries(
