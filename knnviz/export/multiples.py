@@ -6,7 +6,6 @@ from html import escape
 
 import numpy as np
 from matplotlib.transforms import Bbox
-from PIL import Image
 
 from knnviz.explorers.wire import Wire
 from knnviz.export.files import data_url
@@ -70,8 +69,9 @@ def figure(scene: Scene, label: str, panels: Sequence[Panel] = ()) -> str:
 
 def _picture(panels: Sequence[Panel]) -> tuple[bytes, float]:
     """A PNG, and its width in the stage's pixels."""
-    drawn, whole, small = scene_figure(Scene(panels, [])), io.BytesIO(), io.BytesIO()
+    drawn, png = scene_figure(Scene(panels, [])), io.BytesIO()
     box = Bbox.union([ax.get_window_extent() for ax in drawn.axes[: len(panels)]]).padded(2)
-    drawn.savefig(whole, dpi=DPI, bbox_inches=box.transformed(drawn.dpi_scale_trans.inverted()))
-    Image.open(whole).convert("RGB").quantize(255, Image.Quantize.FASTOCTREE).save(small, "png")
-    return small.getvalue(), box.width
+    drawn.savefig(
+        png, format="png", dpi=DPI, bbox_inches=box.transformed(drawn.dpi_scale_trans.inverted())
+    )
+    return png.getvalue(), box.width

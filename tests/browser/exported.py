@@ -19,6 +19,14 @@ Worker.prototype.postMessage = function (message) {
 };"""
 
 
+SLOW_PYTHON = """
+const send = Worker.prototype.postMessage;
+Worker.prototype.postMessage = function (message) {
+  if (message.files) window.startPython = () => send.call(this, message);
+  else send.call(this, message);
+};"""
+
+
 def code(source, kind=None, **metadata):
     slideshow = dict(slideshow=dict(slide_type=kind)) if kind else {}
     return nbformat.v4.new_code_cell(source, metadata=slideshow | metadata)
@@ -49,6 +57,12 @@ def opened(browser, path, size=(1280, 720), script="", **options):
         expect(page.locator(".knnviz-explorer:empty, .reveal:not(.ready)")).to_have_count(0)
         yield page
         assert not faults
+
+
+def start_python(page):
+    """Ends the wait that SLOW_PYTHON imposes."""
+    page.wait_for_function("window.startPython !== undefined")
+    page.evaluate("startPython()")
 
 
 def slide(page):

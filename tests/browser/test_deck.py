@@ -12,6 +12,7 @@ from knnviz.export.execute import execute
 from knnviz.export.page import save
 from knnviz.export.slides import deck
 from tests.browser.exported import (
+    SLOW_PYTHON,
     code,
     notebook,
     opened,
@@ -19,6 +20,7 @@ from tests.browser.exported import (
     show,
     slide,
     stage_on_slide,
+    start_python,
     text,
 )
 
@@ -46,12 +48,6 @@ CELLS = [
     text("## Far too full\n" + "- item\n" * 60 + "\nThe end.", "slide"),
 ]
 NO_WORKERS = "window.Worker = class { constructor() { throw new Error('forbidden'); } };"
-SLOW_PYTHON = """
-const send = Worker.prototype.postMessage;
-Worker.prototype.postMessage = function (message) {
-  if (message.files) window.startPython = () => send.call(this, message);
-  else send.call(this, message);
-};"""
 
 
 @pytest.fixture(scope="module")
@@ -73,8 +69,7 @@ def live(browser, folder):
         expect(stage.explorer.get_by_text("Starting Python")).to_be_visible()
         expect(stage.explorer.get_by_label("Neighbours")).to_be_disabled()
         stage.click("Next step")
-        page.wait_for_function("window.startPython !== undefined")
-        page.evaluate("startPython()")
+        start_python(page)
         assert stage_on_slide(page, 0).step == 1
         expect(stage.explorer.get_by_text("Starting Python")).to_have_count(0)
         yield page

@@ -9,16 +9,29 @@ from knnviz.explorers.session import from_wire
 from knnviz.explorers.spec import read_spec
 from knnviz.export.slides import export_slides
 from knnviz.scene.marks import Text, plain
-from tests.browser.exported import code, notebook, opened, stage_on_slide
+from tests.browser.exported import SLOW_PYTHON, code, notebook, opened, stage_on_slide, start_python
+
+LONG = dict(dataset="digits", index="brute")  # too many steps to embed
 
 
 @pytest.fixture(scope="module")
 def page(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("deck")
     cells = [code(f"import knnviz as kv\nkv.explore({name!r})", "slide") for name in EXPLORERS]
+    cells.append(code(f"kv.explore('search', **{LONG})", "slide"))
     export_slides(notebook(folder / "all.ipynb", *cells), folder / "all.html")
-    with opened(browser, folder / "all.html", reduced_motion="reduce") as page:
+    with opened(browser, folder / "all.html", script=SLOW_PYTHON, reduced_motion="reduce") as page:
+        stage_on_slide(page, len(EXPLORERS), live=False).root.get_by_role("slider").fill("10")
+        start_python(page)
         yield page
+
+
+def test_a_thinned_run_keeps_its_place_when_python_fills_it_in(page):
+    stage, explorer = stage_on_slide(page, len(EXPLORERS)), kv.explore("search", **LONG)
+    step = explorer.spec()["kept"][10]
+    assert stage.step == step > 10
+    stage.click("Next step")
+    assert stage.caption == plain(explorer.steps[step + 1].caption)
 
 
 def inputs(stage):
