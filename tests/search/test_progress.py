@@ -47,11 +47,11 @@ def test_no_progress_silences_only_its_block(slow, capsys):
     assert capsys.readouterr().err
 
 
-def test_an_interrupted_bar_is_erased_and_an_inner_one_is_hidden(slow, capsys):
+def test_an_interrupted_bar_ends_its_line_and_an_inner_one_is_hidden(slow, capsys):
     with pytest.raises(KeyboardInterrupt), progress("Outer", 4) as advance:
         WORK["tree"]()
         advance(1)
         raise KeyboardInterrupt
-    _, bar, blank, _ = capsys.readouterr().err.split("\r")
+    _, bar, last = capsys.readouterr().err.split("\r")
     assert bar.startswith("Outer [#####               ]  25%, ")
-    assert blank.isspace()
+    assert last.startswith("Outer: ") and last.endswith("\n")
