@@ -56,7 +56,7 @@ def opened(browser, path, size=(1280, 720), script="", **options):
         page.goto(path.as_uri())
         expect(page.locator(".knnviz-explorer:empty, .reveal:not(.ready)")).to_have_count(0)
         yield page
-        assert not faults
+        assert not faults, faults
 
 
 def start_python(page):
@@ -85,7 +85,8 @@ def stage_on_slide(page, n, live=True):
 def serious_faults(page):
     """What axe-core finds."""
     page.evaluate(AXE.read_text("utf-8") + ";0")
-    found = page.evaluate("axe.run({ resultTypes: ['violations'] }).then(r => r.violations)")
+    options = dict(resultTypes=["violations"], preload=False)  # preloading would make requests
+    found = page.evaluate("options => axe.run(options).then(r => r.violations)", options)
     return [
         (fault["id"], fault["nodes"][0]["html"][:200], fault["nodes"][0]["failureSummary"])
         for fault in found

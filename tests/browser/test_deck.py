@@ -184,9 +184,9 @@ def test_maths_images_notes_and_awkward_text(light):
     assert light.locator("main pre").all_text_contents() == [str(LABELS)]
     assert light.get_by_alt_text("Rising").count() == light.get_by_text("n = 4").count() == 1
     show(light, light.locator("main table"))
-    expect(light.get_by_text("A late thought.", exact=True)).to_be_hidden()
+    expect(light.locator(".fragment p")).to_be_hidden()
     light.keyboard.press("PageDown")
-    expect(light.get_by_text("A late thought.", exact=True)).to_be_visible()
+    expect(light.locator(".fragment p")).to_be_visible()
 
 
 def test_a_full_slide_shrinks_and_a_fuller_one_scrolls(light):

@@ -25,7 +25,8 @@ FAULTS = """() => Reveal.getSlides().flatMap((slide, n) => {
   const walker = document.createTreeWalker(slide, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
     const element = walker.currentNode.parentElement, words = walker.currentNode.data.trim();
-    if (!words || !element.checkVisibility() || element.closest(".katex-mathml")) continue;
+    const isUnseen = !element.checkVisibility() || element.closest(".katex-mathml, .vlist-s");
+    if (!words || isUnseen) continue;
     const box = element.getBoundingClientRect();
     const margin = Math.min(box.left, box.top, innerWidth - box.right, innerHeight - box.bottom);
     if (margin < -1 && !element.closest("svg")) faults.add(`overflows: ${words}`);
