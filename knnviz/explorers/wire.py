@@ -14,7 +14,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from knnviz.scene.marks import (
-    Box,
     Handle,
     Mark,
     Panel,
@@ -22,14 +21,14 @@ from knnviz.scene.marks import (
     Raster,
     Scene,
     Symbols,
-    Text,
     Window,
     Words,
 )
 
 Frame = dict[str, Any]
 View = tuple[Window, float, float]  # a panel's edges, width and height
-FAR = 1e6  # pixels; browsers lose precision on what lies farther off
+FAR = 1e7  # tenths of a pixel; browsers lose precision on what lies farther off
+FEW = 8  # points; so few are quicker without NumPy
 
 
 def _plain(value: Any) -> Any:
@@ -102,46 +101,45 @@ def defaults_of(kind: type) -> dict[str, Any]:
     return {field.name: field.default for field in fields(kind) if field.default is not MISSING}
 
 
-def _pixels(xy: ArrayLike, view: View) -> list[int | None]:
-    """Flat, in tenths of a pixel, which are short to write. None lifts the pen."""
+def _pixel(x: Any, y: Any, view: View) -> tuple[Any, Any]:
+    """In tenths of a pixel, which are short to write. It serves numbers and arrays alike."""
     (left, right, bottom, top), width, height = view
-    scale = (10 * width / (right - left), 10 * height / (bottom - top))
-    tenths = ((np.asarray(xy, dtype=float).reshape(-1, 2) - (left, top)) * scale).ravel()
-    lifts = np.isnan(tenths)
-    whole = np.rint(np.minimum(np.maximum(np.where(lifts, 0, tenths), -10 * FAR), 10 * FAR))
-    flat: list[int | None] = whole.astype(np.int32).tolist()
+    return (x - left) / (right - left) * 10 * width, (y - top) / (bottom - top) * 10 * height
+
+
+def _pixels(xy: ArrayLike, view: View) -> list[int | None]:
+    """Flat, and rounded. None lifts the pen."""
+    points = np.asarray(xy, dtype=float).reshape(-1, 2)
+    if len(points) <= FEW:
+        tenths = [value for x, y in points.tolist() for value in _pixel(x, y, view)]
+        if all(abs(value) < FAR for value in tenths):
+            return [*map(round, tenths)]
+    places = np.column_stack(_pixel(points[:, 0], points[:, 1], view)).ravel()
+    lifts = np.isnan(places)
+    places[lifts] = 0
+    flat: list[int | None] = np.rint(places.clip(-FAR, FAR)).astype(np.int32).tolist()
     for place in lifts.nonzero()[0].tolist():
         flat[place] = None
     return flat
 
 
 def _encode(mark: Mark, view: View) -> dict[str, Any]:
-    defaults = defaults_of(type(mark))
-    content = {
-        name: value
-        for name, value in vars(mark).items()
-        if value is not defaults.get(name, MISSING)
-    }
+    """Without the fields that have their default values."""
+    usual = defaults_of(type(mark))
+    content = {name: it for name, it in vars(mark).items() if it is not usual.get(name, MISSING)}
     content["kind"] = type(mark).__name__
-    if isinstance(mark, Box | Text | Handle):
-        (left, right, bottom, top), width, height = view
-        x, y = content.pop("x"), content.pop("y")
-        across, down = (x - left) / (right - left), (y - top) / (bottom - top)
-        content["xy"] = [round(10 * width * across), round(10 * height * down)]
-        content |= (
-            dict(at=[x, y], parameter=mark.parameter, label=mark.label)
-            if isinstance(mark, Handle)
-            else {}
-        )
-    elif isinstance(mark, Path | Symbols):
+    if isinstance(mark, Path | Symbols):
         content["xy"] = _pixels(mark.xy, view)
     elif isinstance(mark, Raster):
         left, right, bottom, top = content.pop("extent")
         cells = content.pop("cells").ravel()
         starts = np.flatnonzero(np.concatenate([[True], cells[1:] != cells[:-1]]))
-        content["xy"] = _pixels([(left, top), (right, bottom)], view)
-        content["shape"] = mark.cells.shape
-        content["runs"] = np.column_stack(
-            [cells[starts], np.diff(starts, append=len(cells))]
-        ).ravel()
+        runs = np.column_stack([cells[starts], np.diff(starts, append=len(cells))]).ravel()
+        corners = _pixels([(left, top), (right, bottom)], view)
+        content |= dict(xy=corners, shape=mark.cells.shape, runs=runs)
+    else:
+        x, y = content.pop("x"), content.pop("y")
+        content["xy"] = [*map(round, _pixel(x, y, view))]
+        if isinstance(mark, Handle):
+            content["at"] = [x, y]  # unrounded, for the arrow keys to start from
     return content

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from knnviz.dataset import axis_name
 from knnviz.scene.marks import Box, Mark, Panel, Path, Rect, Text
-from knnviz.scene.parts import heading
+from knnviz.scene.parts import heading, segments
 from knnviz.scene.plane import Plane
 from knnviz.scene.text import counted, fit, width
 from knnviz.search.cyclic_kd_tree import CyclicKDTree
@@ -62,7 +64,9 @@ class TreeDiagram:
             parent = int(nodes.parent[node])
             side = -1 if nodes.low[parent] == node else 1
             self.xs[node] = self.xs[parent] + side * rect.width / 2 ** (int(nodes.depth[node]) + 1)
-        self._marks: dict[tuple[int, str], tuple[list[Mark], list[Mark]]] = {}
+        self.parents = nodes.parent[: len(self.xs)].tolist()
+        self.places = np.array([(x, self.ys[nodes.depth[node]]) for node, x in self.xs.items()])
+        self._marks: dict[tuple[int, str], list[Mark]] = {}
 
     def shown(self, node: int) -> int:
         """`node`, or the triangle into which it is folded."""
@@ -72,22 +76,28 @@ class TreeDiagram:
 
     def panel(self, states: Mapping[int, str], default: str = "plain") -> Panel:
         """`states` are keys of STYLES. What lies below a pruned node is pruned too."""
-        resolved, edges, boxes = {NONE: default}, [], []
+        resolved, boxes = {NONE: default}, []
+        edges: dict[str, list[int]] = {style: [] for style in STYLES}
         for node in self.xs:
-            above = resolved[int(self.tree.nodes.parent[node])]
-            resolved[node] = "pruned" if above.startswith("prun") else states.get(node, default)
-            if resolved[node] != "hidden":
-                if (node, resolved[node]) not in self._marks:
-                    self._marks[node, resolved[node]] = self._draw(node, resolved[node])
-                edge, box = self._marks[node, resolved[node]]
-                edges += edge
-                boxes += box
-        marks = [*heading("Tree"), *edges, *boxes]
+            above = resolved[self.parents[node]]
+            state = "pruned" if above.startswith("prun") else states.get(node, default)
+            resolved[node] = state
+            if state != "hidden":
+                if (node, state) not in self._marks:
+                    self._marks[node, state] = self._draw(node, state)
+                boxes += self._marks[node, state]
+                edges[state.removesuffix(" unsplit")] += [node] if node != ROOT else []
+        lines = [self._edges(style, below) for style, below in edges.items() if below]
+        marks = [*heading("Tree"), *lines, *boxes]
         if self.depth >= LEVELS:
             note = f"△ folds depths {LEVELS - 1} to {self.depth}"
             marks.append(Text("folded", self.rect.width - 2, 11, note, "muted", anchor="end"))
         size = f"{counted(len(self.tree.nodes), 'node')} in {counted(self.depth + 1, 'level')}"
         return Panel("tree", self.rect, marks, f"The tree: {size}.")
+
+    def _edges(self, style: str, below: list[int]) -> Path:
+        starts = self.places[[self.parents[node] for node in below]]
+        return Path(f"{style} edges", segments(starts, self.places[below]), **STYLES[style][1])
 
     def _label(self, node: int) -> str:
         tree = self.tree
@@ -95,12 +105,12 @@ class TreeDiagram:
             return f"{axis_name(tree.axis[node])} < {self.plane.coordinate(tree.cut[node])}"
         return counted(tree.nodes.size(node), "point")
 
-    def _draw(self, node: int, state: str) -> tuple[list[Mark], list[Mark]]:
-        """The edge above a node, and the node itself. A state may end in " unsplit"."""
+    def _draw(self, node: int, state: str) -> list[Mark]:
+        """A state may end in " unsplit"."""
         nodes, key = self.tree.nodes, f"node{node}"
-        depth, parent = int(nodes.depth[node]), int(nodes.parent[node])
+        depth = int(nodes.depth[node])
         x, y, room = self.xs[node], self.ys[depth], self.rect.width / 2**depth
-        box, edge, ink = STYLES[state.removesuffix(" unsplit")]
+        box, _, ink = STYLES[state.removesuffix(" unsplit")]
         is_leaf = nodes.is_leaf(node) or state.endswith(" unsplit")
         keeps_point = isinstance(self.tree, CyclicKDTree) and not state.endswith(" unsplit")
         link = f"{key} row{nodes.own_rows(node)[0]}" if keeps_point else key
@@ -120,10 +130,7 @@ class TreeDiagram:
             shape = Box(
                 key, x, y, (size, min(size, 23)), 3 if is_leaf else size / 2, link=link, **box
             )
-        marks = [shape, Text(f"{key}:label", x, y, label, ink)] if label else [shape]
-        if parent == NONE:
-            return [], marks
-        return [Path(f"edge{node}", [(self.xs[parent], self.ys[depth - 1]), (x, y)], **edge)], marks
+        return [shape, Text(f"{key}:label", x, y, label, ink)] if label else [shape]
 
 
 diagram_of = lru_cache(maxsize=8)(TreeDiagram)

@@ -45,7 +45,7 @@ export class PanelView {
 
   /** @param {PanelData} data @param {boolean} glide */
   show(data, glide) {
-    if (data === this.data && this.items.size && glide) return;
+    if (data === this.data && this.items.size) return;
     this.data = data;
     this.arrange();
     /** @type {Map<string, Item>} */
