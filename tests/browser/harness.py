@@ -29,9 +29,11 @@ def chromium():
 
 
 class Lab:
-    """A JupyterLab that serves `folder`, with settings of its own."""
+    """A JupyterLab that serves `folder`, with settings of its own. `command` starts it."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, command=None, environment=None):
+        self.command = command or [sys.executable, "-m", "jupyterlab", folder]
+        self.environment = environment or os.environ
         self.folder, self.token = folder, secrets.token_hex(16)
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
@@ -43,7 +45,6 @@ class Lab:
         options = {
             "ServerApp.ip": "127.0.0.1",
             "ServerApp.port": self.port,
-            "ServerApp.root_dir": self.folder,
             "ServerApp.allow_root": True,
             "IdentityProvider.token": self.token,
             "LabApp.expose_app_in_browser": True,
@@ -58,9 +59,8 @@ class Lab:
         )
         with (home / "log.txt").open("wb") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "jupyterlab", "--no-browser"]
-                + [f"--{k}={v}" for k, v in options.items()],
-                env=os.environ | dict.fromkeys(places, str(home)),
+                [*self.command, "--no-browser"] + [f"--{k}={v}" for k, v in options.items()],
+                env=self.environment | dict.fromkeys(places, str(home)),
                 stdout=log,
                 stderr=log,
             )

@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 from knnviz.course.lessons import lessons
+from tests.browser.harness import PATIENCE_MS, Lab
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 ASCII_LOCALE = dict(LC_ALL="C", PYTHONCOERCECLOCALE="0", PYTHONUTF8="0")
 
 
@@ -53,26 +54,24 @@ def installed(tmp_path_factory):
     return python
 
 
-def test_the_wheel_copies_the_lessons_keeps_edits_and_makes_a_live_deck(installed, tmp_path):
-    data = Path(sys.prefix) / "share/jupyter"
-    options = dict(cwd=tmp_path, env=os.environ | ASCII_LOCALE | dict(JUPYTER_PATH=str(data)))
-    lab = [installed, "-m", "knnviz", "lab", "course", "--show-config"]
-    assert "Copied 11 lessons" in run(*lab, **options)
-    assert [path.name for path in sorted((tmp_path / "course").iterdir())] == [
-        p.name for p in lessons()
-    ]
-    edited = tmp_path / "course" / lessons()[1].name
-    edited.write_bytes(b"my answers")
-    assert "Copied 0 lessons" in run(*lab, **options)
-    assert edited.read_bytes() == b"my answers"
-    run(
-        installed,
-        "-m",
-        "knnviz",
-        "slides",
-        f"course/{lessons()[0].name}",
-        "-o",
-        "deck.html",
-        **options,
+def test_the_wheel_opens_the_lessons_keeps_edits_and_makes_a_live_deck(
+    installed, browser, tmp_path
+):
+    borrowed = dict(
+        JUPYTER_PATH=str(Path(sys.prefix) / "share/jupyter"),
+        JUPYTERLAB_DIR=str(Path(sys.prefix) / "share/jupyter/lab"),
     )
-    assert 5e6 < (tmp_path / "deck.html").stat().st_size < 15e6
+    environment, course = os.environ | ASCII_LOCALE | borrowed, tmp_path / "my course"
+    course.mkdir()
+    edited = course / lessons()[1].name
+    edited.write_bytes(b"my answers")
+    knnviz = [installed, "-P", "-m", "knnviz"]  # -P: not from the current folder
+    with Lab(tmp_path, [*knnviz, "lab", course], environment) as lab:
+        served = sorted(entry["name"] for entry in lab.api("GET", "contents")["content"])
+    assert served == [lesson.name for lesson in lessons()]
+    assert edited.read_bytes() == b"my answers"
+    deck = tmp_path / "deck.html"
+    run(*knnviz, "slides", course / served[0], "-o", deck, cwd=tmp_path, env=environment)
+    with browser.new_page(offline=True) as page:
+        page.goto(deck.as_uri() + "#/1")
+        page.wait_for_selector("[data-live=true]", state="attached", timeout=PATIENCE_MS)
