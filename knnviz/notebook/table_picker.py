@@ -15,6 +15,9 @@ from knnviz.data.table import list_columns, load_table
 from knnviz.dataset import Dataset
 
 _ADVICE = "Over 10 MB? Drag the file into JupyterLab's file browser, then press Look again."
+_SEVERAL = "Ctrl-click or ⌘-click to add or remove one."
+# JupyterLab's own style for <pre> breaks lines in the middle of a word.
+_REPORT = "white-space:pre-wrap;word-break:normal;line-height:1.4;padding:4px 12px;margin:8px 0"
 
 
 def choose_table(
@@ -28,28 +31,25 @@ def choose_table(
     return TablePicker(load_dataset(example), Path(folder).resolve(), options)
 
 
+def _row(*parts: widgets.Widget) -> widgets.HBox:
+    return widgets.HBox(parts, layout=dict(flex_flow="row wrap", grid_gap="0 8px"))
+
+
 class TablePicker(widgets.VBox):  # type: ignore[misc]
     """`dataset` is the table as now chosen. An explorer given `dataset=picker.live` follows it."""
 
     def __init__(self, example: Dataset, folder: Path, options: dict[str, Any]) -> None:
         self._example, self._folder, self._options, self._busy = example, folder, options, False
         self.live = widgets.fixed(example)  # a Dataset, or the ValueError that says why not
-        self.upload = widgets.FileUpload(accept=",".join(shelf.SUFFIXES))
+        self.upload = widgets.FileUpload(accept=",".join(shelf.SUFFIXES), button_style="primary")
         self.file = widgets.Dropdown(description="File")
         self.label = widgets.Dropdown(description="Label")
         self.features = widgets.SelectMultiple(description="Features", rows=6)
         self.report = widgets.HTML()
         again = widgets.Button(description="Look again")
-        super().__init__(
-            [
-                widgets.HBox([self.file, self.upload, again]),
-                widgets.Label(_ADVICE),
-                widgets.HBox(
-                    [self.label, self.features, widgets.Label("Ctrl-click or ⌘-click for several")]
-                ),
-                self.report,
-            ]
-        )
+        self._columns = _row(self.label, self.features, widgets.Label(_SEVERAL))
+        files = _row(self.file, self.upload, again, widgets.Label(_ADVICE))
+        super().__init__([files, self._columns, self.report])
         self._attempt(lambda: self._open(shelf.recall(folder)), save=False)
         again.on_click(lambda _: self._attempt(lambda: self._open(self._choice()), save=False))
         self.upload.observe(lambda _: self._attempt(self._take_upload), "value")
@@ -86,11 +86,17 @@ class TablePicker(widgets.VBox):  # type: ignore[misc]
             outcome = ValueError(str(error))
         finally:
             self._busy = False
-        text = repr(outcome) if isinstance(outcome, Dataset) else f"⚠ {outcome}"
-        self.report.value = (
-            f'<pre style="white-space:pre-wrap;line-height:1.4">{html.escape(text)}</pre>'
-        )
+        self._show(outcome)
         self.live.value = outcome
+
+    def _show(self, outcome: Dataset | ValueError) -> None:
+        self._columns.layout.display = None if self.label.options else "none"
+        if isinstance(outcome, Dataset):
+            text, edge = repr(outcome), "--jp-border-color1"
+        else:
+            text, edge = f"⚠ {outcome}", "--jp-error-color1"
+        style = f"{_REPORT};border-left:4px solid var({edge}, grey)"
+        self.report.value = f'<pre style="{style}">{html.escape(text)}</pre>'
 
     def _list_files(self, chosen: str) -> None:
         names = sorted({*shelf.tables_in(self._folder), chosen} - {""})
