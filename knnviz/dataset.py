@@ -116,6 +116,17 @@ class Dataset:
         features = getattr(X, "columns", [axis_name(axis) for axis in range(points.shape[1])])
         return cls(points, codes, tuple(features), tuple(classes), name)
 
+    @property
+    def whole_size(self) -> int:
+        return self.sampled_from or len(self.X)
+
+    def source_row(self, rows: ArrayLike) -> Ints:
+        """These rows as the user numbers them, which differs in a sample."""
+        numbers: Ints = (
+            np.array(self.source_rows)[np.asarray(rows)] if self.sampled_from else np.asarray(rows)
+        )
+        return numbers
+
     def __repr__(self) -> str:
         sizes = np.bincount(self.y, minlength=len(self.class_names))
         classes = [f"{name} ({size:,})" for name, size in zip(self.class_names, sizes, strict=True)]

@@ -10,9 +10,9 @@ from knnviz.explorers.parameters import WEIGHTS, Explorer, P
 from knnviz.explorers.space import MOVES_POINTS, QUERY, SPACE, Axis, space_of
 from knnviz.scene.decision_map import MapPicture, map_key
 from knnviz.scene.k_chart import SPAN, Curve, KChart, last_k
+from knnviz.scene.legend import above_legend, class_legend
 from knnviz.scene.marks import Handle, Mark, Panel, Path, Rect, Run, Scene, Span, Words
-from knnviz.scene.parts import class_legend
-from knnviz.scene.plane import LEGEND, Plane, flat
+from knnviz.scene.plane import Plane, flat
 from knnviz.scene.poll import poll
 from knnviz.scene.tally import tally_panel, verdict
 from knnviz.scene.text import counted
@@ -25,7 +25,6 @@ CHART = Rect(644, 0, 588, 272)
 TALLY = Rect(644, 276, 304, 184)
 KEY = Rect(976, 276, 256, 184)
 
-_legend = lru_cache(maxsize=4)(class_legend)
 _picture = lru_cache(maxsize=2)(MapPicture)
 
 
@@ -84,7 +83,7 @@ def boundary(
     query: tuple[float, ...] | None,
     hover: tuple[float, ...] | None,
 ) -> Run:
-    space = space_of(dataset, x_axis, y_axis, scale)
+    space = space_of(dataset, x_axis, y_axis, scale, above_legend(dataset.class_names))
     pinned, names = space.query(query), space.class_names
     plane, spot = space.showing(pinned), space.query(hover or query)
     k = check_k(k, len(plane.X))
@@ -105,7 +104,7 @@ def boundary(
     tally = tally_panel(
         TALLY, asked.outcome, names, "The vote here" if hover else "The vote at the query"
     )
-    panels = [picture, _legend(LEGEND, names), chart, tally, map_key(KEY, len(names))]
+    panels = [picture, class_legend(names), chart, tally, map_key(KEY, len(names))]
     if hover or query:
         place = ", ".join(map(plane.coordinate, spot.tolist()))
         caption: Words = [Span(f"k = {k} at ({place}). "), *verdict(asked.outcome, names)]

@@ -85,8 +85,7 @@ def digits(
     dataset: Dataset, k: int, p: float, dots: bool, image: int, strokes: list[Floats]
 ) -> Run:
     style = style_of(dataset)
-    # Or the caption would say that the vote goes to 3, by 3 to 1.
-    names = [f"class {name}" if name.isdecimal() else name for name in dataset.class_names]
+    names = dataset.class_names
     if image >= len(dataset.X):
         raise ValueError(f"There is no image {image}. Choose a row from 0 to {len(dataset.X) - 1}.")
     drawn = [stroke for stroke in strokes if len(stroke)]
@@ -96,7 +95,8 @@ def digits(
     say = weigh(np.array([[match.distance for match in matches[:k]]]))
     outcome = vote(np.array([[match.code for match in matches[:k]]]), say, len(names))
     label = fit(dataset.class_names[dataset.y[image]], 110)
-    source = "your drawing, centred and scaled" if drawn else f"row {image}, labelled {label}"
+    row = dataset.source_row(image)
+    source = "your drawing, centred and scaled" if drawn else f"row {row}, labelled {label}"
     panels = [
         pad_heading(PAD._replace(y=0, height=HEAD), dots),
         pad_panel(PAD, strokes, dots),
@@ -125,7 +125,8 @@ def _counters(data: Dataset, own: int | None) -> Words:
         " images compared in all ",
         Span(f"{data.X.shape[1]:,}"),
         " dimensions",
-        f" · sample of {len(searched):,} from {len(data.X):,}" * (len(searched) < len(data.X)),
+        f" · sample of {len(searched):,} from {data.whole_size:,}"
+        * (len(searched) < data.whole_size),
     ]
 
 

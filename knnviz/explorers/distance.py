@@ -12,6 +12,7 @@ from knnviz.explorers.distance_data import neighbours_view, scaling_view
 from knnviz.explorers.distance_plane import Place, ball_view, terms_view, triangle_view
 from knnviz.explorers.parameters import Control, Explorer, K, P, Parameter, Values
 from knnviz.explorers.space import MOVES_POINTS, QUERY, SPACE, sample, space_of, standardised
+from knnviz.scene.legend import above_legend
 from knnviz.scene.marks import Run
 
 VIEWS = [
@@ -47,7 +48,8 @@ def distance(
         case "triangle":
             return triangle_view(p, a, b, c)
         case "neighbours":
-            return neighbours_view(space_of(dataset, x_axis, y_axis, scale), query, k, p)
+            space = space_of(dataset, x_axis, y_axis, scale, above_legend(dataset.class_names))
+            return neighbours_view(space, query, k, p)
     return scaling_view(dataset, (x_axis, y_axis), query, k, p)
 
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from knnviz.dataset import Dataset, Floats
 from knnviz.explorers.space import Space, space_of
+from knnviz.scene.legend import above_legend, class_legend
 from knnviz.scene.marks import Box, Mark, Panel, Path, Rect, Run, Scene, Span, Text, Words
-from knnviz.scene.parts import class_legend
-from knnviz.scene.plane import LEGEND, flat, unit_ball
+from knnviz.scene.plane import flat, unit_ball
 from knnviz.scene.poll import MOST_RINGS, Poll, poll
 from knnviz.scene.rankings import by_exponent_panel
 from knnviz.scene.tally import tally_panel, verdict
@@ -64,7 +64,7 @@ def neighbours_view(space: Space, query: tuple[float, ...] | None, k: int, p: fl
     panels = [
         _picture(result, usual, usual.outline, alt, numbered=True),
         *result.magnified(),
-        class_legend(LEGEND, names),
+        class_legend(names),
         by_exponent_panel(COLUMNS, [polls[each] for each in sorted(polls)], p),
     ]
     key = ["Dashed: the circle and the neighbours for p = 2"] * (p != 2)
@@ -75,7 +75,8 @@ def scaling_view(
     data: Dataset, axes: tuple[int, int], query: tuple[float, ...] | None, k: int, p: float
 ) -> Run:
     """The query is in standardised units. The same place is searched in the raw units too."""
-    space, raw_space = space_of(data, *axes, True), space_of(data, *axes, False, RAW)
+    space = space_of(data, *axes, True, above_legend(data.class_names))
+    raw_space = space_of(data, *axes, False, RAW)
     at, names, X = space.query(query), data.class_names, raw_space.plane.X
     spread = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
     raw_at = X.mean(axis=0) + at * spread
@@ -88,7 +89,7 @@ def scaling_view(
     title = Text("title", 2, 11, "In raw units, at equal scales", "muted", 17, "start", bold=True)
     panels = [
         _picture(scaled, raw, outline, alt, numbered=False),
-        class_legend(LEGEND, names),
+        class_legend(names),
         Panel("raw title", RAW_TITLE, [title], title.text),
         _raw_picture(raw),
         _tally("raw vote", RAW_TALLY, raw, names, "Vote in raw units"),

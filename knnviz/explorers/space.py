@@ -110,13 +110,12 @@ def space_of(
     names = [axis if isinstance(axis, str) else data.feature_names[axis] for axis in axes]
     names = [n if n == axis_name(i) else f"{axis_name(i)}: {n}" for i, n in enumerate(names)]
     notes = [f"searched in 2 of {features} dimensions"] * (features > 2) + ["standardised"] * scale
-    whole = data.sampled_from or len(data.X)
+    whole = data.whole_size
     notes = [f"sample of {len(rows):,} from {whole:,}"] * (len(rows) < whole) + notes
     as_given = data.query is not None and axes == (0, 1)[:features] and not scale
     home = data.query if data.query and as_given else tuple(X.mean(axis=0).tolist())
     window = window_around(np.vstack([X, home]), rect)
-    numbers = np.array(data.source_rows)[rows] if data.sampled_from else rows
-    plane = Plane(X, data.y[rows], numbers, window, rect, names, " · ".join(notes))
+    plane = Plane(X, data.y[rows], data.source_row(rows), window, rect, names, " · ".join(notes))
     return Space(plane, data.class_names, home)
 
 

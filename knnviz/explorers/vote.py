@@ -1,7 +1,5 @@
 """The vote explorer: a query's neighbours and their vote, on points that the viewer can edit"""
 
-from functools import lru_cache
-
 import numpy as np
 
 from knnviz.dataset import Dataset, Floats
@@ -9,9 +7,10 @@ from knnviz.explorers import parameters
 from knnviz.explorers.edits import Edited, Stroke, check_edits, replay
 from knnviz.explorers.parameters import WEIGHTS, Control, Explorer, K, P, Parameter, Values
 from knnviz.explorers.space import MOVES_POINTS, QUERY, SPACE, Axis, space_of
+from knnviz.scene.legend import above_legend, class_legend
 from knnviz.scene.marks import Handle, Mark, Panel, Pick, Rect, Run, Scene, Span, Text, Words
-from knnviz.scene.parts import button, class_legend
-from knnviz.scene.plane import LEGEND, flat
+from knnviz.scene.parts import button
+from knnviz.scene.plane import flat
 from knnviz.scene.poll import Poll, poll
 from knnviz.scene.rankings import voters_panel, winners_panel
 from knnviz.scene.tally import tally_panel, verdict
@@ -27,7 +26,6 @@ HINTS = dict(
     move="Drag any point to move it",
     delete="Click a point to delete it, or drag across several",
 )
-_legend = lru_cache(maxsize=4)(class_legend)
 
 
 def vote(
@@ -43,7 +41,8 @@ def vote(
     query: tuple[float, ...] | None,
     edits: tuple[Stroke, ...],
 ) -> Run:
-    edited = replay(Edited(space_of(dataset, x_axis, y_axis, scale), len(dataset.X)), edits)
+    space = space_of(dataset, x_axis, y_axis, scale, above_legend(dataset.class_names))
+    edited = replay(Edited(space, dataset.whole_size), edits)
     at, names = edited.space.query(query), dataset.class_names
     plane = edited.space.showing(np.vstack([edited.space.plane.X, at]))
     tag = f"add {new_class}" if tool == "add" else tool
@@ -67,7 +66,7 @@ def vote(
         picture.drag, picture.paint = "", ("edits", tag)
     buttons = _buttons(edited.strokes, tag, at, nearest)
     counters: Words = [HINTS[tool], " · ", Span(counted(len(plane.X), "point"))]
-    return Run.still(Scene([picture, _legend(LEGEND, names), *panels, *buttons], caption, counters))
+    return Run.still(Scene([picture, class_legend(names), *panels, *buttons], caption, counters))
 
 
 def _level_with_last(result: Poll) -> list[int]:

@@ -1,12 +1,12 @@
 """Small pieces that many panels share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from knnviz.dataset import Floats
-from knnviz.scene.marks import Box, Mark, Panel, Pick, Rect, Symbols, Text
+from knnviz.scene.marks import Box, Mark, Pick, Text
 from knnviz.scene.text import fit, width
 
 
@@ -35,27 +35,3 @@ def button(key: str, x: float, y: float, pick: Pick, room: float = 0) -> list[Ma
         Box(key, x, y, size, 8, fill="wash", stroke="accent", width=1.5, pick=pick),
         Text(f"{key}:label", x, y, fit(pick.label, size[0] - 12, 17), "accent", 17, bold=True),
     ]
-
-
-def class_legend(rect: Rect, class_names: Sequence[str]) -> Panel:
-    """Each class's symbol and name, in as many lines of 22 pixels as `rect` has room for."""
-    lines = max(1, int(rect.height // 22))
-    widths = [width(name) + 38 for name in class_names]
-    if sum(widths) <= rect.width:
-        places = [(sum(widths[:code]), rect.height / 2) for code in range(len(widths))]
-    else:
-        columns = min(-(-len(widths) // lines), int(rect.width // 50))
-        widths = [rect.width / columns] * min(len(widths), columns * lines)
-        places = [
-            (code % columns * widths[0], (code // columns + 0.5) * rect.height / lines)
-            for code in range(len(widths))
-        ]
-    marks: list[Mark] = []
-    for code, ((x, y), room) in enumerate(zip(places, widths, strict=True)):
-        if code == len(places) - 1 < len(class_names) - 1:
-            marks.append(Text("more", x, y, f"+{len(class_names) - code}", "muted", anchor="start"))
-        else:
-            name = fit(class_names[code], room - 28)
-            marks.append(Symbols(f"symbol{code}", [(x + 11, y)], [code], 6.5))
-            marks.append(Text(f"name{code}", x + 24, y, name, "muted", anchor="start"))
-    return Panel("classes", rect, marks, "Classes: " + ", ".join(class_names[: len(places)]))

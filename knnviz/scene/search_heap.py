@@ -29,6 +29,6 @@ def queue_panel(state: Replay, plane: Plane, rect: Rect) -> Panel:
         Item(row, int(plane.numbers[row]), int(plane.y[row]), number(sum), used == features)
         for sum, row, used in state.queue[:SHOWN]
     ]
-    titles = "Queue of partial sums", "min-heap; filled = complete"
+    titles = "Min-heap of partial sums", "no root taken; filled = complete"
     newcomer = (step.row, 0) if step.kind == "extend" else None
     return heap_panel("queue", rect, titles, items, len(state.queue), len(plane.X), newcomer)

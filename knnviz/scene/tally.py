@@ -80,7 +80,8 @@ def verdict(outcome: Vote, class_names: Sequence[str]) -> Words:
             name,
             ".",
         ]
+    runner_up = " for the runner-up." if np.count_nonzero(tally) > 2 else "."
     score = (
         (votes, _amount(rival)) if votes != _amount(rival) else apart(float(tally[winner]), rival)
     )
-    return ["The vote goes to ", name, ", by {} to {}.".format(*score)]
+    return ["The vote goes to ", name, ", by {} to {}".format(*score), runner_up]

@@ -115,7 +115,7 @@ class TreeDiagram:
         keeps_point = isinstance(self.tree, CyclicKDTree) and not state.endswith(" unsplit")
         link = f"{key} row{nodes.own_rows(node)[0]}" if keeps_point else key
         size = min(28 if is_leaf else 20, room - 4)
-        label = str(nodes.size(node)) if is_leaf and not keeps_point else ""
+        label = str(nodes.size(node)) if is_leaf else ""
         if depth < LABELLED:
             label = counted(nodes.size(node), "point") if is_leaf else self._label(node)
             label = fit(label, room - 22)
@@ -126,7 +126,7 @@ class TreeDiagram:
             triangle = [(x, y - 10), (x + size / 2, y + 9), (x - size / 2, y + 9)]
             shape = Path(f"folded{node}", triangle, True, link=link, **box)
         else:
-            label = label if width(label) + 4 <= size else ""
+            label = label if width(label) + 7 <= size else ""
             shape = Box(
                 key, x, y, (size, min(size, 23)), 3 if is_leaf else size / 2, link=link, **box
             )

@@ -20,7 +20,14 @@ def test_it_holds_text_and_pictures_only(path):
     assert path.stat().st_size < 1_000_000 and "widgets" not in notebook.metadata
     for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
         kinds = {kind for output in cell.outputs for kind in output.get("data", {})}
-        assert cell.execution_count and kinds <= {"text/plain", "text/markdown", "image/png"}
+        assert cell.execution_count and kinds <= {
+            "text/plain",
+            "text/markdown",
+            "text/html",
+            "image/png",
+        }
+        pages = (output.get("data", {}).get("text/html", "") for output in cell.outputs)
+        assert not re.search("<(script|style|svg)", "".join(pages))  # dropped until trusted
         assert "image/png" in kinds or "kv.explore(" not in cell.source
 
 
