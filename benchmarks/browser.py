@@ -31,7 +31,7 @@ def rows() -> Iterator[Row]:
 @contextmanager
 def showing(browser: Browser, lab: Lab, *cells: str) -> Iterator[Page]:
     with lab.opened(
-        browser, lab.write(PRELUDE, *cells, "print('all', 'run')"), size=(1440, 1900)
+        browser, lab.write(PRELUDE, *cells, "print('all', 'run')"), size=(1440, 900)
     ) as page:
         page.get_by_text("all run").wait_for(state="attached")
         page.add_script_tag(path=HERE / "page.js")
@@ -39,7 +39,9 @@ def showing(browser: Browser, lab: Lab, *cells: str) -> Iterator[Page]:
 
 
 def timed(name: str, *arguments: Locator | int) -> float:
-    page = next(argument for argument in arguments if isinstance(argument, Locator)).page
+    page = arguments[0].page
+    arguments[0].scroll_into_view_if_needed()
+    page.wait_for_timeout(300)  # for scrolling, and the fetching of steps, to end
     given = [a.element_handle() if isinstance(a, Locator) else a for a in arguments]
     return page.evaluate(f"given => timing.{name}(...given)", given)
 

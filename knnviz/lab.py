@@ -27,4 +27,4 @@ def open_lessons(folder: Path, options: Sequence[str]) -> None:
         flush=True,
     )
     root = folder.resolve()
-    main([str(root / lessons()[0].name), f"--ServerApp.root_dir={root}", *options])
+    main([str(root / lessons()[0].name), f"--ServerApp.root_dir={root}", *options])  # type: ignore[no-untyped-call]

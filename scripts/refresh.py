@@ -2,6 +2,7 @@
 
 import base64
 import io
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -10,6 +11,8 @@ from typing import Any
 import nbformat
 from nbclient import NotebookClient
 from PIL import Image
+
+from knnviz.export.execute import PatientOutput
 
 LESSONS = Path(__file__).parent.parent / "notebooks"
 KERNEL = dict(name="python3", display_name="Python 3", language="python")
@@ -30,11 +33,12 @@ def is_kept(output: Any) -> bool:
 
 
 def refresh(path: Path) -> None:
-    notebook = nbformat.read(path, as_version=4)
+    notebook = nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
     client = NotebookClient(
         notebook, kernel_name="python3", record_timing=False, coalesce_streams=True
     )
-    client.execute(cwd=path.parent)
+    client.widget_registry = {"@jupyter-widgets/output": {"OutputModel": PatientOutput}}
+    client.execute(cwd=path.parent, stderr=subprocess.DEVNULL)
     notebook.metadata = dict(kernelspec=KERNEL, language_info=dict(name="python"))
     for cell in notebook.cells:
         if cell.cell_type == "code":
@@ -44,7 +48,8 @@ def refresh(path: Path) -> None:
                 data.pop("application/vnd.jupyter.widget-view+json", None)
                 if "image/png" in data:
                     data["image/png"] = smaller(data["image/png"])
-    path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+    text = nbformat.writes(notebook)  # type: ignore[no-untyped-call]
+    path.write_text(text + "\n", encoding="utf-8", newline="\n")
 
 
 if __name__ == "__main__":

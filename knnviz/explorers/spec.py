@@ -99,4 +99,5 @@ def write_dataset(data: Dataset) -> dict[str, Any]:
 def _read_dataset(fields: Mapping[str, Any]) -> Dataset:
     X = np.frombuffer(base64.b64decode(fields["X"]), "<f8").reshape(len(fields["y"]), -1)
     frozen = {n: tuple(value) if isinstance(value, list) else value for n, value in fields.items()}
-    return Dataset(**{**frozen, "X": X})
+    arguments: dict[str, Any] = {**frozen, "X": X}
+    return Dataset(**arguments)

@@ -125,9 +125,10 @@ def _pixels(xy: ArrayLike, view: View) -> list[int | None]:
 
 def _encode(mark: Mark, view: View) -> dict[str, Any]:
     """Without the fields that have their default values."""
-    usual = defaults_of(type(mark))
+    kind: type = type(mark)
+    usual = defaults_of(kind)
     content = {name: it for name, it in vars(mark).items() if it is not usual.get(name, MISSING)}
-    content["kind"] = type(mark).__name__
+    content["kind"] = kind.__name__
     if isinstance(mark, Path | Symbols):
         content["xy"] = _pixels(mark.xy, view)
     elif isinstance(mark, Raster):

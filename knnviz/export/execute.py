@@ -52,7 +52,7 @@ class Executed:
                 yield from self._explorers_under(child)
 
 
-class _Output(OutputWidget):
+class PatientOutput(OutputWidget):
     """Tells the kernel what it holds only between cells.
 
     A send on the socket that the client is waiting on can swallow the signal that the cell's reply
@@ -114,7 +114,7 @@ def execute(path: Path) -> Executed:
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = _Client(notebook, manager, record_timing=False, coalesce_streams=True)
     client.extra_arguments = ["--InlineBackend.figure_formats=retina"]
-    client.widget_registry = {"@jupyter-widgets/output": {"OutputModel": _Output}}
+    client.widget_registry = {"@jupyter-widgets/output": {"OutputModel": PatientOutput}}
     client.reset_execution_trackers()
     done = Executed(path, notebook.cells, client.widget_state)
     quiet = dict(stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

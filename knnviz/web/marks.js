@@ -114,7 +114,13 @@ export const PAINTERS = {
       setAttributes(element, { x: x - width / 2, y: y - height / 2, width, height, rx: radius });
     },
   },
-  Symbols: { make: () => svg("g"), style() {}, place: placeSymbols },
+  Symbols: {
+    make: () => svg("g"),
+    // A crowd is slow to draw and seldom changes, so it gets a layer of its own.
+    style: (element, mark) =>
+      setAttributes(element, { "data-crowd": mark.classes.length > 100 ? "true" : "" }),
+    place: placeSymbols,
+  },
   Text: {
     make: () => svg("text"),
     style(element, mark) {
