@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 import subprocess
 import sys
 import time
@@ -15,6 +16,7 @@ from PIL import Image
 from knnviz.export.execute import PatientOutput
 
 LESSONS = Path(__file__).parent.parent / "notebooks"
+FINISHED_BARS = re.compile(r"(\r?[^\n]+: \d+ s *\n)+")
 KERNEL = dict(name="python3", display_name="Python 3", language="python")
 
 
@@ -27,7 +29,7 @@ def smaller(png: str) -> str:
 
 def is_kept(output: Any) -> bool:
     """A progress bar is dropped. Anything else on stderr is a fault in the lesson."""
-    if output.get("name") == "stderr" and "\r" not in output.text:
+    if output.get("name") == "stderr" and not FINISHED_BARS.fullmatch(output.text):
         raise SystemExit(f"A cell wrote to stderr:\n{output.text}")
     return bool(output.get("name") != "stderr")
 

@@ -53,7 +53,7 @@ class RaceView:
         finished = sum(cost <= clock for cost in self.costs)
         counters: Words = [
             Span(f"{clock:,}"),
-            " operations allowed · ",
+            " operations · ",
             Span(str(finished)),
             f" of {len(self.lanes)} finished",
             f" · {self.plane.note}" if self.plane.note else "",
