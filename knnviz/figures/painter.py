@@ -67,7 +67,8 @@ class Painter:
                 to_data = Affine2D().scale(*self.unit).translate(mark.x, mark.y)
                 return self._styled(mark, _rounded(mark).transformed(to_data))
             case Symbols():
-                return [self._symbols(mark, code) for code in np.unique(mark.classes).tolist()]
+                codes = np.unique(mark.classes).tolist()
+                return [layer for code in codes for layer in self._symbols(mark, code)]
             case Text():
                 return [self._text(mark)]
             case Raster():
@@ -94,24 +95,27 @@ class Painter:
         patch.set_facecolor("none")
         return [hatching, patch]
 
-    def _symbols(self, mark: Symbols, code: int) -> PathCollection:
+    def _symbols(self, mark: Symbols, code: int) -> list[Artist]:
         shape, colour = theme.SHAPES[theme.class_shape(code)], self.colour(theme.class_colour(code))
-        outline = (
-            Outline.unit_circle()
-            if shape is None
-            else Outline(np.vstack([shape, shape[0]]) * (1, -1), closed=True)
-        )
-        return PathCollection(
-            [outline],
-            sizes=[(mark.size * self.points) ** 2],
-            offsets=np.reshape(mark.xy, (-1, 2))[np.equal(mark.classes, code)],
-            offset_transform=self.ax.transData,
-            transform=IdentityTransform(),
-            facecolors=[colour if mark.filled else self.colour("paper")],
-            edgecolors=[colour],
-            linewidths=mark.size / 4 * self.points,
-            joinstyle="round",
-        )
+        outline = Outline.unit_circle()
+        if shape is not None:
+            outline = Outline(np.vstack([shape, shape[0]]) * (1, -1), closed=True)
+        # As in the browser, all the fills lie under all the outlines, so none is hidden.
+        hollow = [(self.colour("paper"), self.colour("")), (self.colour(""), colour)]
+        return [
+            PathCollection(
+                [outline],
+                sizes=[(mark.size * self.points) ** 2],
+                offsets=np.reshape(mark.xy, (-1, 2))[np.equal(mark.classes, code)],
+                offset_transform=self.ax.transData,
+                transform=IdentityTransform(),
+                facecolors=[fill],
+                edgecolors=[edge],
+                linewidths=mark.size / 4 * self.points,
+                joinstyle="round",
+            )
+            for fill, edge in ([(colour, colour)] if mark.filled else hollow)
+        ]
 
     def _text(self, mark: Text) -> Lettering:
         inches = self.points / 72

@@ -1,7 +1,9 @@
 """`explore` as a program sees it: controls, bad input, saving and closing."""
 
+import gc
 import json
 import math
+import sys
 
 import ipywidgets as widgets
 import numpy as np
@@ -147,3 +149,18 @@ def test_closing_leaves_no_widget_behind_and_spares_the_users_own():
     kv.explore("search", k=k).close()
     assert set(_instances) == before
     k.value = 4
+
+
+@pytest.mark.parametrize("name", ["search", "vote"])
+def test_a_thousand_slider_moves_leak_nothing(name):
+    explorer = kv.explore(name, dataset="ten_points", k=1)
+
+    def move(times):
+        for n in range(times):
+            explorer.controls["k"].value = 1 + n % 9
+            explorer.controls["p"].index = n % 15
+        gc.collect()
+        return sys.getallocatedblocks(), len(_instances)
+
+    (blocks, count), (blocks_after, count_after) = move(90), move(540)
+    assert count_after == count and blocks_after - blocks < 1000  # less than one for each move
