@@ -108,9 +108,9 @@ def explorers(browser: Browser, lab: Lab) -> Iterator[Row]:
                     yield compared(
                         "Release to rest: search", size, BARE, late, bare, 1 / (2 * within)
                     )
-                for control in stage.explorer.locator(".knnviz-controls > *").all() * (
-                    name != "boundary"
-                ):
+                controls = stage.explorer.locator(".knnviz-controls > *")
+                # The map's other controls have a peer of their own.
+                for control in (stage.control("Weights") if name == "boundary" else controls).all():
                     if control.is_visible() and not control.locator("[disabled]").count():
                         moves = control.locator("button").count() or (
                             2 if control.get_by_role("checkbox").count() else 7

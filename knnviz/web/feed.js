@@ -95,7 +95,8 @@ export class Feed {
       }
     }
     if (message.type === "run") this.keepOnly(message.frames[0].panels);
-    this.proceed(message.type === "frames");
+    // Frames of an older run mean that a control has moved since, so input is not at rest.
+    this.proceed(message.type === "frames" && message.run === this.run?.number);
     this.changed();
   }
 

@@ -1,5 +1,6 @@
 """The search explorer in a real JupyterLab, checked against SciPy by what is on screen."""
 
+import json
 import math
 
 import numpy as np
@@ -8,6 +9,7 @@ from playwright.sync_api import expect
 from scipy.spatial.distance import minkowski
 
 import knnviz as kv
+from knnviz import web
 from tests.browser.harness import Stage, command
 
 CELLS = [
@@ -154,6 +156,31 @@ def test_a_long_trace_stays_usable_and_labels_stay_text(page):
     stage.root.get_by_role("slider", name="Step").fill("1000")
     stage.settle()
     assert "Row 999 " in stage.caption
+
+
+def test_a_moving_control_stops_the_fetching_of_other_steps(browser):
+    session = kv.explore("search").session
+    with browser.new_page() as blank:
+        script = web.script("feed.js") + ";window.Feed = Feed"
+        blank.add_script_tag(content=script, type="module")
+        hello = session.answer(dict(ask="hello", step=0, id="hello"))
+        session.update(dict(k=2))
+        moved = session.announce()
+        late = session.answer(dict(ask="frames", run=0, step=1, at=0, id="frames"))
+        sent = blank.evaluate(
+            """([look, hello, moved, late]) => {
+              const sent = [];
+              const feed = new Feed(look, (request) => sent.push(request.ask), () => {});
+              feed.awaited = { id: "hello" };
+              feed.receive(hello);
+              feed.awaited = { id: "frames" };
+              feed.receive(moved);
+              feed.receive(late);
+              return sent;
+            }""",
+            [json.loads(json.dumps(web.look())), hello, moved, late],
+        )
+    assert sent == []
 
 
 def test_a_saved_copy_keeps_a_picture_that_the_live_stage_hides(page):
