@@ -19,7 +19,6 @@ from knnviz.scene.text import counted
 from knnviz.search.brute_force import BruteForce
 from knnviz.search.bulk.leave_one_out import mistakes_by_k
 from knnviz.search.checks import check_k
-from knnviz.search.progress import no_progress
 
 CHART = Rect(644, 0, 588, 272)
 TALLY = Rect(644, 276, 304, 184)
@@ -71,7 +70,6 @@ def _at_k(mistakes: Mistakes, k: int) -> tuple[Mark, Panel]:
     return mistakes.plane.points("missed", rows, filled=False), mistakes.chart.panel(k)
 
 
-@no_progress()
 def boundary(
     dataset: Dataset,
     k: int,

@@ -92,8 +92,8 @@ def scaling_view(
         class_legend(names),
         Panel("raw title", RAW_TITLE, [title], title.text),
         _raw_picture(raw),
-        _tally("raw vote", RAW_TALLY, raw, names, "Vote in raw units"),
-        _tally("vote", SCALED_TALLY, scaled, names, "Vote when standardised"),
+        tally_panel(RAW_TALLY, raw.outcome, names, "Vote in raw units", key="raw vote"),
+        tally_panel(SCALED_TALLY, scaled.outcome, names, "Vote when standardised"),
     ]
     features = [fit(data.feature_names[axis], 150, 24) for axis in axes]
     wide, narrow = int(spread.argmax()), int(spread.argmin())
@@ -124,9 +124,3 @@ def _raw_picture(raw: Poll) -> Panel:
         Box("query", x, y, (12, 12), 6, fill="ink", stroke="paper", width=1.5),
     ]
     return Panel("raw", RAW, marks, "The same points and query in raw units.", plane.window)
-
-
-def _tally(key: str, rect: Rect, result: Poll, names: tuple[str, ...], title: str) -> Panel:
-    panel = tally_panel(rect, result.outcome, names, title)
-    panel.key = key
-    return panel

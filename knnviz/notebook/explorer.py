@@ -50,9 +50,7 @@ class ExplorerWidget(widgets.VBox):  # type: ignore[misc]
             self._offered.add_built_in()
         with _LOCK:
             self.session = Session(explorer, self._offered.by_name, values, pinned=set(self._own))
-            self.session.run[
-                0
-            ]  # a picture that cannot be drawn raises now, before any widget exists
+            self.session.run.scene(0)  # what cannot be drawn raises before any widget exists
             self.stage = Stage(opening=self.session.opening(seconds=0.05))
         self._defaults = {
             n: controls.build(c, self.values[n]) for n, c in self.session.controls().items()

@@ -10,6 +10,7 @@ from knnviz.scene.loupe import Loupe
 from knnviz.scene.marks import Box, Handle, Mark, Panel, Path, Rect, Symbols, Text, Window
 from knnviz.scene.parts import segments
 from knnviz.scene.plane import Plane, ball, corners, flat
+from knnviz.scene.poll import MOST_LABELS, MOST_RINGS
 from knnviz.scene.regions import Balls, Cells, regions_of
 from knnviz.scene.text import apart, width
 from knnviz.search.best import Entry
@@ -19,7 +20,6 @@ from knnviz.search.trace import NONE, Step, Trace
 from knnviz.search.tree import Tree
 
 BLOCK = 32  # measured points go in blocks, so that a step changes only the last block
-MOST_LABELS = 10
 
 
 def compared(step: Step, p: float) -> tuple[str, str]:
@@ -147,7 +147,7 @@ class SearchPlane:
                     )
                 )
             labels = [row_label(plane, row) for row in rows[: 0 if self.loupe else MOST_LABELS]]
-            rings = [plane.ring(f"ring{row}", row) for row in rows[:50]]
+            rings = [plane.ring(f"ring{row}", row) for row in rows[:MOST_RINGS]]
             self._held = entries, under, [*rings, *place_labels(plane, labels, self.query)]
         return self._held[1:]
 

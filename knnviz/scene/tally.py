@@ -23,7 +23,11 @@ def _spoken(class_name: str) -> str:
 
 
 def tally_panel(
-    rect: Rect, outcome: Vote, class_names: Sequence[str], title: str = "The vote"
+    rect: Rect,
+    outcome: Vote,
+    class_names: Sequence[str],
+    title: str = "The vote",
+    key: str = "vote",
 ) -> Panel:
     """One query's tally and class probabilities. Of many classes, those with the most votes."""
     tally, winner = outcome.tally[0], int(outcome.winner[0])
@@ -54,7 +58,7 @@ def tally_panel(
     if unshown := int(np.count_nonzero(tally[ranked[most:]])):
         marks.append(Text("more", rect.width - 4, 11, f"+{unshown} more", "muted", anchor="end"))
     scores = ", ".join(f"{class_names[code]}: {_amount(float(tally[code]))}" for code in shown)
-    return Panel("vote", rect, marks, f"{title}. {scores}.")
+    return Panel(key, rect, marks, f"{title}. {scores}.")
 
 
 def verdict(outcome: Vote, class_names: Sequence[str]) -> Words:
