@@ -13,7 +13,7 @@ from traitlets import TraitError
 
 from knnviz.explorers.parameters import Control
 from knnviz.explorers.registry import find_explorer
-from knnviz.explorers.session import Session, failure
+from knnviz.explorers.session import Session, failure, to_wire
 from knnviz.explorers.spec import write_spec
 from knnviz.figures import stills
 from knnviz.notebook import controls, lifetime
@@ -134,15 +134,21 @@ class ExplorerWidget(widgets.VBox):  # type: ignore[misc]
         """The picture goes first, and then the controls catch up with the values."""
         self.stage.send(message)
         self.stage.opening = ""  # it is out of date, and a later view asks for itself
-        self._syncing = True
+        self._syncing, clamped = True, {}
         try:
             for name, control in self.session.controls().items():
                 controls.configure(self._defaults[name], control, self.session.values[name])
             for name in self._own.keys() & self.controls.keys() - {"dataset"}:
                 with suppress(TraitError):  # a value that the user's widget cannot show
-                    self._own[name].value = self.session.values[name]
+                    widget, wanted = self._own[name], self.session.values[name]
+                    widget.value = wanted
+                    if to_wire(widget.value) != to_wire(wanted):
+                        clamped[name] = widget.value
         finally:
             self._syncing = False
+        if clamped:  # the user's slider ends short of the value, and the picture must agree with it
+            self.session.update(clamped)
+            self._publish(self.session.announce())
 
     def retire(self) -> None:
         """The cell that made this has run again. Close once it has been shown and no longer is."""

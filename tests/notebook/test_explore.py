@@ -42,6 +42,15 @@ def test_a_shared_slider_moves_both_and_nothing_else_is_shared():
     assert identities[0]["k"] == identities[1]["k"] and identities[0]["p"] != identities[1]["p"]
 
 
+def test_a_pick_beyond_the_users_slider_stops_at_its_end():
+    k = widgets.IntSlider(2, 1, 10)
+    boundary, twin = kv.explore("boundary", k=k), kv.explore("vote", k=k)
+    pick = mark(boundary.steps[0], "errors", "k=30").pick
+    boundary.stage._handle_custom_msg(dict(ask="set", changes=pick.changes, step=0, id="x"), [])
+    assert (k.value, boundary.values["k"], twin.values["k"]) == (10, 10, 10)
+    assert shown(boundary).startswith("k = 10 ")
+
+
 def test_a_new_dataset_resets_the_query_and_the_axes():
     explorer = kv.explore("search", query=(0, 0))
     explorer.controls["dataset"].value = "iris"
