@@ -7,6 +7,8 @@ import { lightUp, linksAt } from "./links.js";
 import { PanelView } from "./panel.js";
 import { Transport } from "./transport.js";
 
+const HASTE_MS = 120; // when steps come closer together, gliding marks would trail the caption
+
 /** @param {HTMLElement} element @param {Words} words */
 function write(element, words) {
   const nodes = words.map(([text, colour]) =>
@@ -29,7 +31,7 @@ export class Stage {
     this.transport = new Transport(this.feed);
     /** @type {Map<string, PanelView>} */
     this.panels = new Map();
-    /** @type {{run: Run, step: number} | undefined} */
+    /** @type {{run: Run, step: number, at: number} | undefined} */
     this.shown = undefined;
     this.revision = 0;
     this.lit = "";
@@ -60,11 +62,16 @@ export class Stage {
     const { run, step } = feed;
     const frame = run?.frames[step];
     if (run && frame && (run !== shown?.run || step !== shown.step)) {
-      const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-      this.paint(frame, !still && run === shown?.run && Math.abs(step - shown.step) === 1);
+      const at = performance.now();
+      const glide =
+        run === shown?.run &&
+        Math.abs(step - shown.step) === 1 &&
+        at - shown.at > HASTE_MS &&
+        !matchMedia("(prefers-reduced-motion: reduce)").matches;
+      this.paint(frame, glide);
       this.transport.show(run, step);
       if (run !== shown?.run) this.revision += 1;
-      this.shown = { run, step };
+      this.shown = { run, step, at };
     }
     for (const panel of this.panels.values()) {
       if (!panel.held.size || !feed.settled) continue;
