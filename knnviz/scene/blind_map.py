@@ -5,12 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from knnviz.dataset import Floats, Ints
+from knnviz.dataset import Flags, Floats, Ints
 from knnviz.scene.plane import MARGIN, Plane, corners
 from knnviz.search.ball_tree import BallTree
 from knnviz.search.bulk.grid import Axis
-from knnviz.search.bulk.tile_neighbours import TileNeighbours
-from knnviz.search.bulk.tiles import Flags
+from knnviz.search.bulk.tiles import Tiling
 from knnviz.search.checks import check_no_overflow
 from knnviz.search.distance import total
 from knnviz.search.kd_tree import KDTree
@@ -84,7 +83,7 @@ def _true_neighbours(plane: Plane, k: int, p: float) -> tuple[Floats, Ints]:
     ys = ys if features == 2 else np.zeros(1)
     across, up = Axis(xs, "xs", plane.xy[:, 0], p), Axis(ys, "ys", plane.xy[:, 1], p)
     found = np.empty((k, len(up.lines), len(across.lines)), np.intp)
-    for x, y, _, rows in TileNeighbours(across, up, k, np.ones(found.shape[1:], bool)):
-        found[:, y, x] = rows.T
+    for leaves in Tiling(across, up, k).leaves():
+        found.reshape(k, -1)[:, leaves.places] = leaves.nearest(k)[1].T
     found = found.take(up.line_of, axis=1).take(across.line_of, axis=2)
     return np.stack(np.meshgrid(xs, ys)[:features], axis=-1), found.reshape(k, -1)

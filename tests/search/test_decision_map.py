@@ -8,7 +8,7 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 import knnviz as kv
-from knnviz.search.bulk import grid, tile_votes, tiles
+from knnviz.search.bulk import candidates, decision_map, grid, tiles
 from knnviz.search.bulk.decision_map import DecisionMap
 from knnviz.search.distance import root, total
 from knnviz.search.vote import vote, weigh
@@ -23,6 +23,9 @@ AWKWARD = {
     "far from the origin": 1e9 + rng.integers(0, 9, (60, 2)) / 7,
     "a clump and an outlier": np.vstack([rng.normal(size=(299, 2)), [[1e4, 1e4]]]),
     "a lattice ulps apart": 1 + rng.integers(0, 9, (60, 2)) * 2.0**-52,
+    "closer than float32 can tell": np.repeat(rng.normal(size=(30, 2)), 4, axis=0)
+    + rng.normal(size=(120, 2)) * 3e-7,
+    "beyond float32": rng.normal(size=(40, 2)) * 1e60,
     "one point": np.array([[1.0, 2.0]]),
 }
 
@@ -64,7 +67,6 @@ def test_any_grid_any_classes_and_any_batch_size(seed, monkeypatch):
     if seed % 2:
         monkeypatch.setattr(grid, "TABLE", 0)
         monkeypatch.setattr(tiles, "BATCH", 256)
-        monkeypatch.setattr(tiles, "NARROW", seed % 4 * 10 - 10)
         monkeypatch.setattr(tiles, "WAITING", 512)
     count = rng.choice([2, 9, 60, 400])
     X = rng.integers(0, 40, (count, 2)) / 4
@@ -75,10 +77,10 @@ def test_any_grid_any_classes_and_any_batch_size(seed, monkeypatch):
     assert_plain(X, codes, xs, ys, p, [2, *rng.integers(1, count + 1, 2)])
 
 
-@pytest.mark.parametrize("pairwise", [0, tile_votes.PAIRWISE])
+@pytest.mark.parametrize("kept", [0, 30_000, decision_map.KEPT])
 @pytest.mark.parametrize("p", [0.5, 2, math.inf])
-def test_every_k_as_a_slider_moves(p, pairwise, monkeypatch):
-    monkeypatch.setattr(tile_votes, "PAIRWISE", pairwise)
+def test_every_k_as_a_slider_moves(p, kept, monkeypatch):
+    monkeypatch.setattr(decision_map, "KEPT", kept)
     X = np.random.default_rng(3).integers(0, 20, (24, 2))
     line = np.arange(-8, 45) / 2
     assert_plain(X, X[:, 0] // 7, line, line, p, [*range(5, 25), *range(4, 0, -1)])
@@ -108,13 +110,48 @@ def test_changing_a_result_does_not_change_the_next():
 
 def test_memory_is_bounded_when_no_point_can_be_ruled_out(monkeypatch):
     monkeypatch.setattr(tiles, "WAITING", 2**14)
-    X, line = np.zeros((1000, 2)), np.arange(128)
+    monkeypatch.setattr(tiles, "BATCH", 2**13)
+    X, line = np.arange(2000).reshape(-1, 2) * 1e-20, np.arange(1, 129)  # all sums are equal
     tracemalloc.start()
     labels = kv.decision_map(X, np.arange(1000) % 2, line, line, k=3)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert not labels.any()
     assert peak < 128 * 128 * 1000 * 8 / 6
+
+
+@pytest.mark.parametrize("p", [0.5, 1, 2, 3, math.inf])
+@pytest.mark.parametrize("case", ["an outlier", "piles"])
+def test_few_candidates_reach_the_leaves(case, p):
+    X = np.random.default_rng(0).normal(size=(1000, 2))
+    X = np.vstack([X, (300, 200)]) if case == "an outlier" else np.sign(X)
+    lines = np.linspace(X.min(axis=0) - 1, X.max(axis=0) + 1, 200)
+    axes = (grid.Axis(lines[:, axis], "", X[:, axis], p) for axis in (0, 1))
+    left = sum(leaves.rows.size for leaves in tiles.Tiling(*axes, 5).leaves())
+    assert left / 50**2 < len(X) / 10
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize(
+    ("test", "p"),
+    [
+        *((candidates._by_differences, p) for p in (0.25, 0.5, 1, 3, 16, math.inf)),
+        *((candidates._by_triangles, p) for p in (1, 2, 3, math.inf)),
+        (candidates._by_slopes, 2),
+        (candidates._by_extremes, 0.5),
+    ],
+)
+def test_no_test_rules_out_a_neighbour(test, p, seed):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(-20, 20, (30, 2)) / [10, 7, 1e3, 1e14][seed % 4] + rng.integers(-9, 9, 2)
+    line, k, spans = np.arange(-32, 32) / 4, rng.integers(1, 6), np.arange(8)
+    x, y = (grid.Axis(line, "", column, p) for column in X.T)
+    sides = grid.Spans(x, 8, spans[:, None, None]), grid.Spans(y, 8, spans[:, None, None, None])
+    kept = test(*sides, np.arange(31)[None], k)[:, :, 0]
+    rows = np.argsort(total(X - queries(line, line)[:, None], p), axis=1, kind="stable")[:, :k]
+    up, across = np.divmod(np.arange(64**2)[:, None], 64)
+    assert kept[up // 8, across // 8, rows].all()
+    assert not kept[..., 30].any()  # the padding
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,20 @@
 """A grid of queries in the plane. A term depends on one axis, so a whole grid line shares it."""
 
 import math
+import sys
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from knnviz.dataset import Floats, Ints, as_points
+from knnviz.search.ball_tree import ROUNDING
 from knnviz.search.distance import term
 
 TABLE = 2**18  # entries in the largest table of powers that repays its making
-ROUNDING = 1e-15  # a few ulps; a power magnifies the rounding of Δ by p
-UNDERFLOW = 1e-320  # more than a term can lose near 0
+UNDERFLOW = sys.float_info.min  # more than a sum can lose near 0
+
+Bounds = tuple[Floats, Floats]  # the least and the greatest
 
 
 class Axis:
@@ -51,31 +55,60 @@ class Axis:
         terms: Floats = self._tables[size].take(np.minimum(spans, count - 1) * width + rows)
         return terms
 
-    def bounds(self, size: int, spans: Ints, rows: Ints) -> tuple[Floats, Floats]:
-        """The least and the greatest term from each point to any line of a span, for finite p.
-
-        For p ≥ 1, terms are relative to that of the points' mean. This keeps their order, and
-        takes out the change that they share. What is left only rises or only falls along a span.
-        """
-        ends = np.array([spans * size, spans * size + size - 1])
-        terms, lines = self.terms(1, ends, rows), self.lines.take(ends, mode="clip")
-        points = self.coordinates.take(rows)
-        rounding = ROUNDING * (self.p + 4)
-        if self.p < 1:
-            near = np.where((lines[0] <= points) & (points <= lines[1]), 0, np.minimum(*terms))
-            return near * (1 - rounding), np.maximum(*terms) * (1 + rounding)
-        offsets = np.where(np.isinf(points), 0, points - points[:, :1])
-        mean = points[:, :1] + offsets @ np.full((rows.shape[1], 1), 1 / rows.shape[1])
-        shared = term(mean - lines, self.p)
-        margin = rounding * np.maximum(*shared) + UNDERFLOW
-        near, far = terms * (1 - rounding), terms * (1 + rounding)
-        near -= shared + margin
-        far -= shared - margin
-        return np.minimum(*near), np.maximum(*far)
-
     def can_underflow(self) -> bool:
         """Is any point so close to a line, yet not on it, that its term is 0?"""
         points = np.unique(self.coordinates[:-1])
         beside = np.searchsorted(points, self.lines) + np.array([[-1], [0], [1]])
         deltas = points.take(beside, mode="clip") - self.lines
         return bool(np.any(deltas[term(deltas, self.p) == 0]))
+
+
+class Spans(NamedTuple):
+    """One side of some tiles. Those along the first axis of `numbers` share their candidates."""
+
+    axis: Axis
+    size: int
+    numbers: Ints
+
+    @property
+    def half(self) -> Floats:
+        return self.axis.middles(self.size, self.numbers)[1]
+
+    def terms(self, rows: Ints) -> Floats:
+        return self.axis.terms(self.size, self.numbers, rows)
+
+    def points(self, rows: Ints) -> tuple[Floats, Floats]:
+        """The candidates' coordinates, with the first in place of padding, and each tile's mean."""
+        points = self.axis.coordinates.take(rows)
+        points = np.where(np.isinf(points), points[:, :1], points)
+        return points, points @ np.full((rows.shape[1], 1), 1 / rows.shape[1])
+
+    def extremes(self, rows: Ints) -> tuple[Floats, Bounds]:
+        """The terms from the candidates to both ends of a span, and their bounds over all of it."""
+        terms = self.axis.terms(1, self._ends, rows)
+        return terms, self._bounds(self.axis.coordinates.take(rows), terms)
+
+    def less_mean(self, rows: Ints) -> tuple[Bounds, Bounds, Bounds]:
+        """Over a span: each point's term, the term of their mean, and the first less the second.
+
+        That difference only rises or only falls, except that for p < 1 it peaks at the two points.
+        """
+        p, (own, (near, far)) = self.axis.p, self.extremes(rows)
+        mean = self.points(rows)[1]
+        shared = term(mean - self.axis.lines.take(self._ends, mode="clip"), p)
+        (least, most), less = self._bounds(mean, shared), own - shared
+        below, above = np.minimum(*less), np.maximum(*less)
+        if p < 1:
+            below, above = np.where(near == 0, -most, below), np.where(least == 0, far, above)
+        rounding = ROUNDING * (1 if p == math.inf else max(p, 1))  # a power magnifies it by p
+        margin = rounding * (np.minimum(far, sys.float_info.max) + most) + UNDERFLOW
+        return (near - margin, far + margin), (least, most), (below - margin, above + margin)
+
+    @property
+    def _ends(self) -> Ints:
+        return np.array([self.numbers * self.size, (self.numbers + 1) * self.size - 1])
+
+    def _bounds(self, points: Floats, to_ends: Floats) -> Bounds:
+        first, last = self.axis.lines.take(self._ends, mode="clip")
+        inside = (first <= points) & (points <= last)
+        return np.where(inside, 0, np.minimum(*to_ends)), np.maximum(*to_ends)

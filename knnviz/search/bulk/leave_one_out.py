@@ -48,8 +48,8 @@ def mistakes_by_k(index: Index, y: Ints, most: int, weights: str) -> tuple[Wrong
     def wrong(distances: Floats, rows: Ints) -> Wrong:
         if not rows.size:  # a lone point has no others to judge it
             return np.empty((0, len(y)), dtype=bool)
-        verdicts = running_vote(y[rows], weigh(distances, weights))  # k = 1, 2, 3, …
-        return np.array([verdict.winner != y for verdict in verdicts])[:most]
+        winners = running_vote(y[rows], weigh(distances, weights))  # k = 1, 2, 3, …
+        return np.array([winner != y for winner in winners])[:most]
 
     neighbours = index.query(index.X, min(most + 1, len(y)))
     return wrong(*neighbours), wrong(*without_self(*neighbours))

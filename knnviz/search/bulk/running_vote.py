@@ -1,24 +1,14 @@
 """The vote for k = 1, 2, 3, … in one pass, by letting in one neighbour at a time."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from knnviz.dataset import Floats, Ints
 
 
-class Verdict(NamedTuple):
-    """At each query: the winning class, its share of the vote, and whether it only tied."""
-
-    winner: Ints
-    share: Floats
-    tied: NDArray[np.bool_]
-
-
-def running_vote(classes: Ints, say: Floats) -> Iterator[Verdict]:
-    """What `vote` decides on the first neighbour, on the first two, and so on.
+def running_vote(classes: Ints, say: Floats) -> Iterator[Ints]:
+    """The winner that `vote` finds among the first neighbour, the first two, and so on.
 
     Each class is known by its nearest neighbour's place, so the lower place wins a tie, and the
     cost does not depend on how many classes there are.
@@ -26,17 +16,14 @@ def running_vote(classes: Ints, say: Floats) -> Iterator[Verdict]:
     count, k = classes.shape
     query = np.arange(count)
     tally = np.zeros(k * count)
-    leader, most, cast = query, np.zeros(count), np.zeros(count)
-    tied = np.zeros(count, dtype=bool)
+    leader, most = query, np.zeros(count)
     by_place = classes.T.ravel()
     for first, votes in zip(_first_places(classes), np.ascontiguousarray(say.T), strict=True):
         ballot = first * count + query
         tally[ballot] = score = tally.take(ballot) + votes
-        ahead, level = score > most, score == most
-        tied = (tied | (level & (ballot != leader))) & ~ahead
-        leader = leader + (ballot - leader) * (ahead | (level & (ballot < leader)))
-        most, cast = np.maximum(most, score), cast + votes
-        yield Verdict(by_place.take(leader), most / cast, tied)
+        overtakes = (score > most) | ((score == most) & (ballot < leader))
+        leader, most = np.where(overtakes, ballot, leader), np.maximum(most, score)
+        yield by_place.take(leader)
 
 
 def _first_places(classes: Ints) -> Ints:

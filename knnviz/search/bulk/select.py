@@ -11,6 +11,9 @@ from knnviz.dataset import Floats, Ints
 def least(table: Floats, k: int) -> tuple[Floats, Ints]:
     """The k least sums of each line, and their columns. Of equal sums, the leftmost is first."""
     count, width = table.shape
+    if k == 1:
+        first = table.argmin(axis=1)[:, None]
+        return np.take_along_axis(table, first, axis=1), first
     # A plain sort is several times quicker than a stable argsort. Floats that are not negative
     # sort as their bits do, so each can carry its column in place of its last few bits.
     spare = (1 << width.bit_length()) - 1
@@ -32,8 +35,7 @@ def at_least_k_within(table: Floats, k: int) -> Floats:
     count, width = table.shape
     groups = min(width, max(4 * k, 256))
     minima = table[:, : width - width % groups].reshape(count, -1, groups).min(axis=1)
-    limit: Floats = np.partition(minima, k - 1, axis=1)[:, k - 1]
-    return limit
+    return kth_least(minima, k)[:, 0]
 
 
 def packed(line: Ints, count: int, *lists: tuple[NDArray[Any], float]) -> tuple[Any, ...]:
@@ -47,20 +49,9 @@ def packed(line: Ints, count: int, *lists: tuple[NDArray[Any], float]) -> tuple[
     return tuple(tables)
 
 
-def kth_and_next(table: Floats, ks: Ints, back: int = 0) -> Floats:
-    """The k-th least entry of each line, and the one after the (k − back)-th (∞ if there is none).
-
-    The lines lie along the last axis, which stays, with length 1. `ks` follows the axis before.
-    """
-    *shape, width = table.shape
-    most = int(ks.max())
-    if width > max(100, 2 * most):
-        table, width = np.partition(table, most)[..., : most + 1], most + 1
-    kth = np.arange(0, table.size, width).reshape(shape) + ks - 1
-    pair = np.sort(table).take([kth, kth + 1 - back], mode="clip")
-    if most == width:
-        pair[1][..., ks - back == width] = np.inf
-    return pair[..., None]
+def kth_least(table: Floats, k: int) -> Floats:
+    """The k-th least entry of each line. The lines' axis, the last, stays with length 1."""
+    return np.partition(table, k - 1)[..., k - 1 : k]
 
 
 def count_in_lines(flags: NDArray[np.bool_]) -> Ints:
