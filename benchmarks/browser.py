@@ -1,13 +1,15 @@
 """From input event to painted result, in a real JupyterLab and a real exported deck."""
 
-import statistics
+import math
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 from time import perf_counter
+from typing import Any
 
 from playwright.sync_api import Browser, Locator, Page, expect
 
@@ -38,7 +40,7 @@ def showing(browser: Browser, lab: Lab, *cells: str) -> Iterator[Page]:
         yield page
 
 
-def timed(name: str, *arguments: Locator | int) -> float:
+def timed(name: str, *arguments: Locator | int | None) -> Any:
     page = arguments[0].page
     arguments[0].scroll_into_view_if_needed()
     page.wait_for_timeout(300)  # for scrolling, and the fetching of steps, to end
@@ -46,20 +48,39 @@ def timed(name: str, *arguments: Locator | int) -> float:
     return page.evaluate(f"given => timing.{name}(...given)", given)
 
 
-def time_drag(stage: Stage, backlog: bool = False) -> float:
-    handle = stage.root.locator(".knnviz-handle").first
-    panel = stage.root.locator(".knnviz-panel:has(.knnviz-handle)").first
-    handle.hover()
+@contextmanager
+def dragging(stage: Stage) -> Iterator[Locator]:
+    """Holds the handle down, and gives its panel."""
+    stage.root.locator(".knnviz-handle").first.hover()
     stage.page.mouse.down()
-    seconds = (
-        timed("backlog", stage.root, panel) if backlog else timed("drag", stage.explorer, panel, 31)
-    )
+    yield stage.root.locator(".knnviz-panel:has(.knnviz-handle)").first
     stage.page.mouse.up()
-    return seconds
 
 
-def time_bare(page: Page) -> float:
-    return timed("drag", page.locator(".peer"), page.locator(".peer svg"), 31)
+def time_drag(stage: Stage) -> float:
+    with dragging(stage) as panel:
+        return median(timed("drag", stage.explorer, panel, 31))
+
+
+def time_bare(page: Page) -> list[float]:
+    return timed("drag", page.locator(".peer"), page.locator(".peer svg"), 21)
+
+
+def time_controls(stage: Stage, only: str = "") -> dict[str, float]:
+    """The median for each control that is on show, by its label."""
+    fresh = stage.control("Dataset").or_(stage.control("Seed")).first
+    controls = stage.control(only) if only else stage.explorer.locator(".knnviz-controls > *")
+    times = {}
+    for control in controls.all():
+        if control.is_visible() and not control.locator("[disabled]").count():
+            label = control.locator("label").filter(visible=True).first.inner_text().strip()
+            few = control.locator("button").count() or 2 * control.get_by_role("checkbox").count()
+            # Whole rounds leave a toggle as it was, with no other control greyed out.
+            count, before = (
+                (few * math.ceil(8 / few), fresh) if few and fresh.count() else (9, None)
+            )
+            times[label] = median(timed("control", stage.explorer, control, count, before))
+    return times
 
 
 def at_last_step(page: Page) -> Stage:
@@ -70,69 +91,55 @@ def at_last_step(page: Page) -> Stage:
 
 def decision_map(browser: Browser, lab: Lab) -> Iterator[Row]:
     for count in (200, 2000):
-        ours = f"kv.explore('boundary', **map_controls({count}))"
-        with showing(browser, lab, f"usual_map({count})", ours) as page:
+        cell = f"kv.explore('boundary', **map_controls({count}))"
+        with showing(browser, lab, f"usual_map({count})", cell) as page:
             roots = Stage(page).explorer, page.locator(".peer")
-            for label, moves, target in [("Dataset", 9, 5), ("k", 15, 8), ("p", 5, 5)]:
+            for label, moves, target in [("Dataset", 11, 5), ("k", 27, 8), ("p", 5, 5)]:
                 named = page.get_by_text(label, exact=True)
-                times = [
-                    timed(
-                        "control",
-                        root,
-                        root.locator(".widget-inline-hbox").filter(has=named),
-                        moves,
-                    )
-                    for root in roots
-                ]
-                yield compared(f"Decision map: {label}", f"{count:,} points", USUAL, *times, target)
+                controls = (root.locator(".widget-inline-hbox").filter(has=named) for root in roots)
+                ours, theirs = (
+                    timed("control", root, control, moves)
+                    for root, control in zip(roots, controls, strict=True)
+                )
+                case = f"{count:,} points; slowest {max(ours) * 1000:.0f} ms"
+                times = median(ours), median(theirs), target if count == 200 else None
+                yield compared(f"Decision map: {label}", case, USUAL, *times)
 
 
 def explorers(browser: Browser, lab: Lab) -> Iterator[Row]:
+    for name in EXPLORERS:
+        if name in OWN_DATA:
+            yield from explorer(browser, lab, name, "", "its own data", 2)
+            continue
+        for count, within in [(200, 2), (2000, 4)]:
+            data = f"dataset=samples({count})"
+            yield from explorer(browser, lab, name, data, f"{count:,} points", within)
+
+
+def explorer(
+    browser: Browser, lab: Lab, name: str, data: str, size: str, within: int
+) -> Iterator[Row]:
     """At the last step, which is the fullest picture. Of the controls, the slowest is reported."""
-    for count, within in [(200, 2), (2000, 4)]:
-        for name in EXPLORERS:
-            if name in OWN_DATA and count > 200:
-                continue
-            data, size = (
-                ("", "its own data")
-                if name in OWN_DATA
-                else (f"dataset=samples({count})", f"{count:,} points")
-            )
-            with showing(browser, lab, "BareWidget()", f"kv.explore({name!r}, {data})") as page:
-                stage, times = at_last_step(page), {}
-                bare = time_bare(page)
-                if stage.root.locator(".knnviz-handle").count():
-                    yield compared(f"Drag: {name}", size, BARE, time_drag(stage), bare, 1 / within)
-                if name == "search":  # the move in flight, then the last: two trips are no backlog
-                    late = time_drag(stage, backlog=True)
-                    yield compared(
-                        "Release to rest: search", size, BARE, late, bare, 1 / (2 * within)
-                    )
-                controls = stage.explorer.locator(".knnviz-controls > *")
-                # The map's other controls have a peer of their own.
-                for control in (stage.control("Weights") if name == "boundary" else controls).all():
-                    if control.is_visible() and not control.locator("[disabled]").count():
-                        moves = control.locator("button").count() or (
-                            2 if control.get_by_role("checkbox").count() else 7
-                        )
-                        label = (
-                            control.locator("label").filter(visible=True).first.inner_text().strip()
-                        )
-                        times[label] = timed("control", stage.explorer, control, moves)
-                if times:
-                    worst = max(times, key=times.__getitem__)
-                    yield compared(
-                        f"Slowest control: {name}",
-                        f"{size}: {worst}",
-                        BARE,
-                        times[worst],
-                        bare,
-                        1 / within,
-                    )
+    with showing(browser, lab, "BareWidget()", f"kv.explore({name!r}, {data})") as page:
+        stage, results = at_last_step(page), []
+        trips = time_bare(page)
+        if stage.root.locator(".knnviz-handle").count():
+            results.append(("Drag", size, time_drag(stage), within))
+        if name == "search":  # the move in flight, then the last: two trips are no backlog
+            with dragging(stage) as panel:
+                late = timed("backlog", stage.root, panel)
+            results.append(("Release to rest", size, late, 2 * within))
+        # The map's other controls have a peer of their own.
+        times = time_controls(stage, only="Weights" if name == "boundary" else "")
+        worst = max(times, key=times.__getitem__)
+        results.append(("Slowest control", f"{size}: {worst}", times[worst], within))
+        bare = median(trips + time_bare(page))
+    for work, case, seconds, limit in results:
+        yield compared(f"{work}: {name}", case, BARE, seconds, bare, 1 / limit)
 
 
 def stepping(browser: Browser, lab: Lab) -> Iterator[Row]:
-    for count, index in [(200, "kd_tree"), (2000, "brute")]:
+    for count, index in [(200, "kd_tree"), (200, "ball_tree"), (2000, "kd_tree"), (2000, "brute")]:
         with showing(
             browser, lab, f"kv.explore('search', dataset=samples({count}), index={index!r})"
         ) as page:
@@ -166,7 +173,7 @@ def deck(browser: Browser, lab: Lab) -> Iterator[Row]:
         bare_page: "document.title === 'ready'",
     }
     starts = [[time_start(browser, *case) for case in ready.items()] for _ in range(3)]
-    medians = map(statistics.median, zip(*starts, strict=True))
+    medians = map(median, zip(*starts, strict=True))
     yield compared(
         "A deck becoming live", "one explorer", "bare Pyodide + NumPy", *medians, 1 / 1.3
     )

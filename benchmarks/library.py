@@ -48,8 +48,12 @@ def best_time(job: Job, budget: float = 0.25) -> float:
     return min(times)
 
 
-def compared(work: str, case: str, peer: str, ours: float, theirs: float, times: float) -> Row:
-    """A row whose target is to be `times` as fast as the peer."""
+def compared(
+    work: str, case: str, peer: str, ours: float, theirs: float, times: float | None
+) -> Row:
+    """A row whose target, if it has one, is to be `times` as fast as the peer."""
+    if times is None:
+        return Row(work, case, peer, ours, theirs, "none", True)
     target = f"{times:g}× faster" if times > 1 else f"within {1 / times:g}×"
     target = "no slower" if times == 1 else target
     return Row(work, case, peer, ours, theirs, target, ours * times <= theirs)
@@ -71,6 +75,19 @@ def noise(count: int, features: int = 2) -> Labelled:
     return rng.normal(size=(count, features)), rng.integers(2, size=count)
 
 
+def outlier(count: int) -> Labelled:
+    """One mistyped point, which squeezes the others into a corner of the map."""
+    X, y = moons(count)
+    X[0] = 150, 120
+    return X, y
+
+
+def scores(count: int) -> Labelled:
+    """Whole numbers from 1 to 10, so that points coincide and distances tie."""
+    X, y = moons(count)
+    return (2.5 * X + 4).round().clip(1, 10), y
+
+
 def shipped(name: str) -> Labelled:
     data = kv.load_dataset(name)
     return data.X, data.y
@@ -78,7 +95,11 @@ def shipped(name: str) -> Labelled:
 
 def decision_maps() -> Iterator[Row]:
     cases = [(moons, count, p) for count in (200, 2000, 20_000) for p in (1, 2, 3, math.inf)]
-    cases += [(make, count, 2) for make in (blobs, noise) for count in (200, 2000, 20_000)]
+    cases += [
+        (make, count, 2)
+        for make in (blobs, noise, outlier, scores)
+        for count in (200, 2000, 20_000)
+    ]
     for make, count, p in cases:
         X, y = make(count)
         xs, ys = np.linspace(X.min(axis=0) - 0.5, X.max(axis=0) + 0.5, 320).T

@@ -19,21 +19,25 @@ function changeOf(root, read) {
   });
 }
 
-/** The median, in seconds, over `count` inputs. The result is a stage's revision, or an image. */
-async function latency(root, count, input) {
+/** Seconds for each of `count` inputs. The result is a stage's revision, or an image. */
+async function latencies(root, count, input, untimed) {
   const image = () => root.querySelector(".jp-RenderedImage img");
   const read = () => root.querySelector("[data-revision]")?.dataset.revision ?? image()?.src;
-  const times = [];
-  for (let n = 0; n < count; n++) {
+  const time = async (act) => {
     await pause(40 + 17 * Math.random()); // so that input falls anywhere within a frame
     const [changed, began] = [changeOf(root, read), performance.now()];
-    input(n);
+    act();
     await changed;
     await image()?.decode();
     await painted();
-    times.push((performance.now() - began) / 1000);
+    return (performance.now() - began) / 1000;
+  };
+  const times = [];
+  for (let n = 0; n < count; n++) {
+    if (untimed) await time(untimed);
+    times.push(await time(() => input(n)));
   }
-  return times.sort((a, b) => a - b)[count >> 1];
+  return times;
 }
 
 function movePointer(panel, n) {
@@ -63,9 +67,11 @@ function mover(control) {
 }
 
 window.timing = {
-  control: (root, control, count) => latency(root, count, mover(control)),
+  /** A control with few values would find them cached, so `fresh` moves before each of its moves. */
+  control: (root, control, count, fresh) =>
+    latencies(root, count, mover(control), fresh && mover(fresh)),
 
-  drag: (root, panel, count) => latency(root, count, (n) => movePointer(panel, n)),
+  drag: (root, panel, count) => latencies(root, count, (n) => movePointer(panel, n)),
 
   /** Seconds from the last of a flood of moves until Python has answered them all. */
   async backlog(stage, panel) {
