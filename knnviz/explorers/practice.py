@@ -30,9 +30,9 @@ def practice(topic: str, seed: int, answers: tuple[str, ...]) -> Run:
         raise ValueError(f"This problem has {len(questions)} questions. Give no more answers.")
     chosen = [
         question.choices.index(check_name(answer, question.choices, "answer"))
-        for question, answer in zip(questions, answers, strict=False)
+        for question, answer in zip(questions[: len(answers)], answers, strict=True)
     ]
-    results = [question.right == c for question, c in zip(questions, chosen, strict=False)]
+    results = [questions[place].right == choice for place, choice in enumerate(chosen)]
     another = Pick("Another problem", dict(seed=seed + 1))
     steps: list[tuple[str, Callable[[], Scene]]] = []
     pauses = []

@@ -83,7 +83,8 @@ def _true_neighbours(plane: Plane, k: int, p: float) -> tuple[Floats, Ints]:
     ys = ys if features == 2 else np.zeros(1)
     across, up = Axis(xs, "xs", plane.xy[:, 0], p), Axis(ys, "ys", plane.xy[:, 1], p)
     found = np.empty((k, len(up.lines), len(across.lines)), np.intp)
+    rows = np.arange(len(plane.X) + 1)  # and one for the padding
     for leaves in Tiling(across, up, k).leaves():
-        found.reshape(k, -1)[:, leaves.places] = leaves.nearest(k)[1].T
+        found.reshape(k, -1)[:, leaves.places] = leaves.nearest_tags(rows, k)
     found = found.take(up.line_of, axis=1).take(across.line_of, axis=2)
     return np.stack(np.meshgrid(xs, ys)[:features], axis=-1), found.reshape(k, -1)

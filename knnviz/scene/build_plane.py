@@ -10,7 +10,7 @@ from knnviz.scene.build_node import CENTRES, SIDE_COLOURS, BuildNode
 from knnviz.scene.labels import Label, place_labels, row_label
 from knnviz.scene.marks import Box, Mark, Panel, Path, Rect, Symbols, Text
 from knnviz.scene.parts import segments
-from knnviz.scene.plane import Plane, ball, flat, unit_ball
+from knnviz.scene.plane import Plane, ball, flat, rough_ball
 from knnviz.scene.regions import Cells, regions_of
 from knnviz.scene.text import apart, counted, number, width
 from knnviz.scene.tree import LEVELS
@@ -113,8 +113,8 @@ class BuildPlane:
         tree = self.tree
         assert isinstance(tree, BallTree)
         nodes = nodes[tree.radius[nodes] > self.plane.unit]
-        is_small = np.median(tree.radius[nodes]) < 25 * self.plane.unit if len(nodes) else True
-        shape = np.vstack([unit_ball(tree.p)[:: 4 if is_small else 1], (np.nan, np.nan)])
+        pixels = float(tree.radius[nodes].max(initial=0)) / self.plane.unit
+        shape = np.vstack([rough_ball(tree.p, pixels), (np.nan, np.nan)])
         outlines = flat(tree.centre[nodes])[:, None] + tree.radius[nodes, None, None] * shape
         return Path(key, outlines.reshape(-1, 2)[:-1], True, stroke=colour, width=1.2, dash=dash)
 

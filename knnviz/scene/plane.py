@@ -56,6 +56,11 @@ def unit_ball(p: float) -> Floats:
     return np.column_stack([outline.real, outline.imag])
 
 
+def rough_ball(p: float, pixels: float) -> Floats:
+    """As few of the unit ball's points as look smooth at a radius of so many pixels."""
+    return unit_ball(p)[:: 4 if pixels < 25 else 2 if pixels < 100 else 1]
+
+
 def ball(centre: ArrayLike, radius: float, p: float) -> Floats:
     """The outline of a ball in its true shape for p."""
     return flat(centre) + radius * unit_ball(p)

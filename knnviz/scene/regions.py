@@ -1,18 +1,25 @@
 """The shapes of a tree in the plane: cells and cuts, or balls."""
 
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
 from knnviz.dataset import Floats, Ints
 from knnviz.scene.marks import Mark, Path, Window
 from knnviz.scene.parts import segments, strokes
-from knnviz.scene.plane import Plane, ball, corners, flat
+from knnviz.scene.plane import Plane, ball, corners, flat, rough_ball
 from knnviz.scene.tree import LEVELS
 from knnviz.search.ball_tree import BallTree
 from knnviz.search.cyclic_kd_tree import CyclicKDTree
 from knnviz.search.kd_tree import KDTree, cells
 from knnviz.search.tree import Tree
+
+ROLES: dict[str, dict[str, Any]] = dict(
+    searched=dict(fill="accent", opacity=0.1),
+    pruned=dict(hatch=True, stroke="line"),
+    ghost=dict(ghost=True),
+)
 
 
 class Regions:
@@ -26,6 +33,10 @@ class Regions:
 
     def outline(self, node: int) -> Floats:
         raise NotImplementedError
+
+    def rough_outline(self, node: int) -> Floats:
+        """For a mark that never glides, and so needs no fixed number of points."""
+        return self.outline(node)
 
     def structure(self, nodes: Ints) -> list[Mark]:
         """The lines that the splits of `nodes` drew."""
@@ -52,15 +63,11 @@ class Regions:
         return self.structure(self.splits())
 
     def region(self, role: str, node: int) -> Path:
-        """`node` as "searched", "pruned" or "ghost"."""
+        """`node` in one of the ROLES."""
         key = f"{role}{node}"
         if key not in self._marks:
-            xy = self.outline(node)
-            self._marks[key] = {
-                "searched": Path(key, xy, True, fill="accent", opacity=0.1),
-                "pruned": Path(key, xy, True, hatch=True, stroke="line"),
-                "ghost": Path(key, xy, True, ghost=True, link=f"node{node}"),
-            }[role]
+            link = f"node{node}" if role == "ghost" else ""
+            self._marks[key] = Path(key, self.rough_outline(node), True, link=link, **ROLES[role])
         return self._marks[key]
 
     def focus(self, node: int, colour: str, key: str = "focus") -> Path:
@@ -117,6 +124,11 @@ class Balls(Regions):
     def outline(self, node: int) -> Floats:
         return ball(self.tree.centre[node], float(self.tree.radius[node]), self.tree.p)
 
+    def rough_outline(self, node: int) -> Floats:
+        radius = float(self.tree.radius[node])
+        shape = rough_ball(self.tree.p, radius / self.plane.unit)
+        return flat(self.tree.centre[node]) + radius * shape
+
     def structure(self, nodes: Ints) -> list[Mark]:
         """The newest balls stand out, and those that were split again fade."""
         children = np.concatenate([self.tree.nodes.low[nodes], self.tree.nodes.high[nodes]])
@@ -132,7 +144,7 @@ class Balls(Regions):
         return [self._balls("balls", leaves, "line", 1)] if len(leaves) <= 48 else []
 
     def _balls(self, key: str, nodes: Ints, colour: str, width: float) -> Path:
-        return Path(key, strokes(map(self.outline, nodes)), True, stroke=colour, width=width)
+        return Path(key, strokes(map(self.rough_outline, nodes)), True, stroke=colour, width=width)
 
     def gap(self, node: int, query: Floats) -> Floats:
         centre = self.tree.centre[node]

@@ -24,6 +24,7 @@ export class Feed {
     this.wanted = 0;
     this.live = false;
     this.pressed = false;
+    this.hushed = false;
     /** @type {Map<number, any>} */
     this.parts = new Map();
     /** @type {Changes} */
@@ -58,6 +59,12 @@ export class Feed {
     Object.assign(this.values, changes);
     Object.assign(this.unsent, changes);
     if (this.overdue && this.live) this.awaited = undefined;
+    this.proceed();
+  }
+
+  /** A control outside the stage is in use. A batch of steps would delay its answer. */
+  hush() {
+    this.hushed = true;
     this.proceed();
   }
 
@@ -96,7 +103,7 @@ export class Feed {
     }
     if (message.type === "run") this.keepOnly(message.frames[0].panels);
     // Frames of an older run mean that a control has moved since, so input is not at rest.
-    this.proceed(message.type === "frames" && message.run === this.run?.number);
+    this.proceed(message.type === "frames" && message.run === this.run?.number && !this.hushed);
     this.changed();
   }
 
@@ -141,6 +148,7 @@ export class Feed {
     } else if (!quiet) {
       if (!this.pressed) this.quietTimer = setTimeout(() => this.proceed(true), QUIET_MS);
     } else if (!this.pressed) {
+      this.hushed = false;
       const ahead = frames.indexOf(undefined, this.step);
       const missing = ahead < 0 ? frames.indexOf(undefined) : ahead;
       // Python is told the step on show, so that it can draw that one first when a control moves.

@@ -83,7 +83,8 @@ function styleRaster(element, mark, { look }) {
   const image = new ImageData(columns, rows);
   const [palette, pixels] = [new Uint32Array(inks.buffer), new Uint32Array(image.data.buffer)];
   for (let run = 0, at = 0; run < mark.runs.length; run += 2) {
-    pixels.fill(palette[mark.runs[run]], at, (at += mark.runs[run + 1]));
+    const ink = palette[mark.runs[run]];
+    for (const end = at + mark.runs[run + 1]; at < end; at++) pixels[at] = ink;
   }
   setAttributes(canvas, { width: columns, height: rows });
   canvas.style.imageRendering = mark.smooth ? "auto" : "pixelated";

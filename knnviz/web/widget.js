@@ -18,11 +18,16 @@ export default {
     const stage = new Stage(model.get("look"), (request) => model.send(request));
     /** @param {string} message */
     const receive = (message) => stage.feed.receive(message);
-    // The controls' keys must be kept in too, and their box exists only once the view is placed.
-    const keepKeys = () =>
-      (el.closest(".knnviz-explorer") ?? el).addEventListener("keydown", keepKey);
+    const hush = () => stage.feed.hush();
+    // The box that holds the controls too exists only once the view is placed.
+    const listen = () => {
+      const box = el.closest(".knnviz-explorer") ?? el;
+      box.addEventListener("keydown", keepKey);
+      for (const type of ["pointerover", "pointerdown", "keydown", "click", "change"])
+        box.querySelector(".knnviz-controls")?.addEventListener(type, hush, true);
+    };
     el.append(stage.element);
-    const placed = new ResizeObserver(keepKeys);
+    const placed = new ResizeObserver(listen);
     placed.observe(el);
     model.on("msg:custom", receive);
     if (model.get("opening")) receive(model.get("opening"));

@@ -10,11 +10,11 @@ from knnviz.explorers.problems import board
 from knnviz.explorers.problems.question import (
     CLASSES,
     FIELD,
+    InTurn,
     Question,
     Sentence,
     lead,
     scatter,
-    until_fair,
 )
 from knnviz.explorers.problems.voting import poll, voters
 from knnviz.scene.labels import row_label
@@ -30,13 +30,11 @@ KS = (1, 3, 5, 7)
 _LEAVE_OUT = "Leave a point out, and let its k nearest other points vote."
 
 
-def choose_k(random: RandomState) -> list[Question]:
+def choose_k(random: RandomState) -> InTurn:
     wanted = int(random.randint(len(KS)))  # drawn first, or k = 1 would nearly always be right
-    return [
-        until_fair(partial(_which_k, random, wanted)),
-        until_fair(partial(_which_point, random)),
-        until_fair(partial(_best_k, random)),
-    ]
+    return InTurn(
+        [partial(_which_k, random, wanted), partial(_which_point, random), partial(_best_k, random)]
+    )
 
 
 def _to_others(X: Floats, row: int) -> Floats:

@@ -8,7 +8,7 @@ from numpy.random import RandomState
 
 from knnviz.dataset import Floats
 from knnviz.explorers.problems import board
-from knnviz.explorers.problems.question import FIELD, Question, Sentence, until_fair
+from knnviz.explorers.problems.question import FIELD, InTurn, Question, Sentence
 from knnviz.scene.marks import Scene, Span
 from knnviz.scene.text import exponent
 from knnviz.search.distance import minkowski
@@ -27,8 +27,8 @@ _FORMULAS = {
 }
 
 
-def nearest(random: RandomState) -> list[Question]:
-    return [until_fair(partial(_draw, random, p)) for p in _FORMULAS]
+def nearest(random: RandomState) -> InTurn:
+    return InTurn(partial(_draw, random, p) for p in _FORMULAS)
 
 
 def _draw(random: RandomState, p: float) -> Question | None:

@@ -1,9 +1,9 @@
 """What a question is, and the random points from which questions are drawn."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.random import RandomState
@@ -49,6 +49,24 @@ def until_fair(draw: Callable[[], Drawn | None]) -> Drawn:
     while (drawn := draw()) is None:
         pass
     return drawn
+
+
+class InTurn(Sequence[Question]):
+    """Fair questions, each drawn when it is first wanted. In order, since they share a stream."""
+
+    def __init__(self, draws: Iterable[Callable[[], Question | None]]) -> None:
+        self._draws, self._drawn = list(draws), list[Question]()
+
+    def __len__(self) -> int:
+        return len(self._draws)
+
+    def __getitem__(self, place: Any) -> Any:
+        wanted = range(len(self))[place]
+        if isinstance(wanted, range):
+            return [self[one] for one in wanted]
+        while len(self._drawn) <= wanted:
+            self._drawn.append(until_fair(self._draws[len(self._drawn)]))
+        return self._drawn[wanted]
 
 
 def lead(values: Floats | Sequence[float]) -> float:

@@ -9,12 +9,12 @@ from knnviz.dataset import Floats, Ints
 from knnviz.explorers.problems import board
 from knnviz.explorers.problems.question import (
     CLASSES,
+    InTurn,
     Question,
     Sentence,
     free_place,
     lead,
     scatter,
-    until_fair,
 )
 from knnviz.scene.marks import Mark, Scene, Span
 from knnviz.scene.plane import Plane
@@ -27,9 +27,9 @@ POINTS = 12
 CLEAR = 0.31  # the least gap between the last voter and the first point left out
 
 
-def voting(random: RandomState) -> list[Question]:
+def voting(random: RandomState) -> InTurn:
     ballots = [(3, "uniform"), (5, "uniform"), (7, "uniform"), (3, "distance")]
-    return [until_fair(partial(_draw, random, k, weights)) for k, weights in ballots]
+    return InTurn(partial(_draw, random, k, weights) for k, weights in ballots)
 
 
 def poll(y: Ints, distances: Floats, k: int, weights: str = "uniform") -> Vote:

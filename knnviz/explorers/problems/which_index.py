@@ -9,7 +9,7 @@ from numpy.random import RandomState
 
 from knnviz.dataset import Floats
 from knnviz.explorers.problems import board
-from knnviz.explorers.problems.question import FIELD, Question, Sentence, Target, until_fair
+from knnviz.explorers.problems.question import FIELD, InTurn, Question, Sentence, Target
 from knnviz.scene.marks import Panel, Scene, Span, Words
 from knnviz.scene.plane import Plane, window_around
 from knnviz.search.indexes import INDEXES, build_index
@@ -47,9 +47,9 @@ class Contest(NamedTuple):
     rule: tuple[str, ...] = _OPERATIONS
 
 
-def which_index(random: RandomState) -> list[Question]:
+def which_index(random: RandomState) -> InTurn:
     kinds = [_flat, _deep, _single, _hidden]
-    return [until_fair(partial(_draw, random, kinds[at])) for at in random.permutation(len(kinds))]
+    return InTurn(partial(_draw, random, kinds[at]) for at in random.permutation(len(kinds)))
 
 
 def _cloud(random: RandomState, count: int, features: int) -> Floats:

@@ -81,7 +81,7 @@ class Election(Tiling):
         for leaves in self.leaves():
             self._places.append(leaves.places)
             if weights == "uniform":
-                yield Ballots(leaves.nearest_classes(self.codes, self.k), None)
+                yield Ballots(leaves.nearest_tags(self.codes, self.k), None)
             else:
                 sums, rows = leaves.nearest(self.k)
                 say = weigh(root(sums, self.across.p), weights)

@@ -40,23 +40,23 @@ class Leaves:
         sums, columns = least(self.combine(x_terms, y_terms, out=x_terms), k)
         return sums, self.rows.take(columns + tile[:, None] * width)
 
-    def nearest_classes(self, codes: NDArray[Any], k: int) -> NDArray[Any]:
-        """`codes[nearest(k)[1].T]`, three times as quickly.
+    def nearest_tags(self, tags: NDArray[Any], k: int) -> NDArray[Any]:
+        """`tags[nearest(k)[1].T]`, where each row's tag is a small whole number, but quicker.
 
-        Sums in float32 sort as their bits do, and carry their classes in the last few. Only where
+        Sums in float32 sort as their bits do, and carry their tags in the last few. Only where
         two of them come too close to call is a grid point ranked exactly.
         """
-        spare = (1 << int(codes.max()).bit_length()) - 1
+        spare = (1 << int(tags.max()).bit_length()) - 1
         with np.errstate(over="ignore"):
             terms = self.x_terms.astype(np.float32), self.y_terms.astype(np.float32)[:, None]
             keys = self.combine(*terms).view(np.int32)
         keys &= ~spare
-        keys |= codes.take(self.rows).astype(np.int32)
+        keys |= tags.take(self.rows).astype(np.int32)
         keys.sort()
         first = np.ascontiguousarray(keys.reshape(len(self.places), -1)[:, : k + 1].T)
-        found: NDArray[Any] = first[:k].astype(codes.dtype) & spare
+        found: NDArray[Any] = first[:k].astype(tags.dtype) & spare
         doubt = ROUGH + 2 * spare
         close = np.flatnonzero(np.diff(first, axis=0).min(axis=0, initial=doubt) < doubt)
         if len(close):
-            found[:, close] = codes.take(self.nearest(k, close)[1]).T
+            found[:, close] = tags.take(self.nearest(k, close)[1]).T
         return found
