@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import count as depths
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -82,42 +81,56 @@ class Split(NamedTuple):
 def grow(
     count: int, split: Callable[[Ints, Groups, int], Split], leaf_size: int, max_depth: int | None
 ) -> tuple[Nodes, Facts]:
-    """Split `count` rows level by level. Children are smaller than their parent, so this ends."""
+    """Split `count` rows, many nodes at a time. A child is smaller than its parent, so this ends.
+
+    A run of nodes is followed down to its leaves while its points are in the processor's cache.
+    """
     leaf_size = whole_number(leaf_size, "leaf_size", least=1)
     max_depth = count if max_depth is None else whole_number(max_depth, "max_depth", least=0)
     order = np.arange(count)
-    start, stop, parent = np.array([0]), np.array([count]), np.array([NONE])
-    levels, found, first = [], [], ROOT
+    waiting = [(np.array([0]), np.array([count]), np.array([NONE]), 0)]
+    made, found, first = [], [], ROOT
     balanced_depth = min(max_depth, math.ceil(math.log2(max(2, count / leaf_size))))
     with progress("Building", count * max(1, balanced_depth)) as advance:
-        for depth in depths():
-            levels.append((start, stop, parent, np.full(len(start), depth)))
-            large = np.flatnonzero((stop - start > leaf_size) & (depth < max_depth))
-            nodes, first, start, stop = first + large, first + len(start), start[large], stop[large]
-            low_size, high_size = np.empty_like(start), np.empty_like(start)
-            for run in _runs(stop - start):
-                groups = Groups(stop[run] - start[run])
-                places = groups.each(start[run] - groups.starts) + np.arange(groups.sizes.sum())
-                order[places], low_size[run], high_size[run], facts = split(
-                    order[places], groups, depth
-                )
-                found.append((nodes[run], facts))
+        while waiting:
+            starts, stops, parents, depth = waiting.pop()
+            made.append((starts, stops, parents, np.full(len(starts), depth)))
+            large = np.flatnonzero((stops - starts > leaf_size) & (depth < max_depth))
+            for run in _runs(large, stops[large] - starts[large]):
+                nodes, start, stop = first + run, starts[run], stops[run]
+                groups = Groups(stop - start)
+                places = groups.each(start - groups.starts) + np.arange(groups.sizes.sum())
+                order[places], low_size, high_size, facts = split(order[places], groups, depth)
+                found.append((nodes, facts))
+                start, stop = _pairs(start, stop - high_size), _pairs(start + low_size, stop)
+                filled = stop > start
+                if filled.any():
+                    waiting.append(
+                        (start[filled], stop[filled], nodes.repeat(2)[filled], depth + 1)
+                    )
                 advance(len(places))
-            start, stop = _pairs(start, stop - high_size), _pairs(start + low_size, stop)
-            filled = stop > start
-            start, stop, parent = start[filled], stop[filled], nodes.repeat(2)[filled]
-            if not len(start):
-                break
-    start, stop, parent, depth_of = (np.concatenate(arrays) for arrays in zip(*levels, strict=True))
+            first += len(starts)
     order.flags.writeable = False
-    links = _children(start, parent)
-    return Nodes(order, start, stop, parent, depth_of, *links), _by_node(found, len(start))
+    return _by_level(order, made, found)
 
 
-def _runs(sizes: Ints) -> list[Ints]:
-    """A level's nodes, in runs whose points fit in the processor's cache."""
+def _by_level(
+    order: Ints, made: list[tuple[Ints, Ints, Ints, Ints]], found: list[tuple[Ints, Facts]]
+) -> tuple[Nodes, Facts]:
+    """Numbers the nodes afresh: level by level, and from left to right."""
+    start, stop, parent, depth = map(np.concatenate, zip(*made, strict=True))
+    old = np.argsort(depth.astype(np.int64) * len(order) + start, kind="stable")
+    new = np.empty_like(old)
+    new[old] = np.arange(len(old))
+    start, parent = start[old], np.append(NONE, new[parent[old[1:]]])
+    nodes = Nodes(order, start, stop[old], parent, depth[old], *_children(start, parent))
+    return nodes, _by_node([(new[numbers], facts) for numbers, facts in found], len(nodes))
+
+
+def _runs(nodes: Ints, sizes: Ints) -> list[Ints]:
+    """The nodes, in runs whose points fit in the processor's cache."""
     run = np.cumsum(sizes) // CACHED
-    return np.split(np.arange(len(sizes)), np.flatnonzero(np.diff(run)) + 1)
+    return np.split(nodes, np.flatnonzero(np.diff(run)) + 1)
 
 
 def _pairs(low: Ints, high: Ints) -> Ints:
