@@ -21,6 +21,7 @@ from tests.browser.harness import PATIENCE_MS, Lab, Stage, chromium
 HERE = Path(__file__).parent
 PRELUDE = f"import sys; sys.path.append({str(HERE)!r})\nimport knnviz as kv\nfrom peers import *\n"
 USUAL, BARE = "interact + DecisionBoundaryDisplay", "bare anywidget"
+MAP_MOVES = [("Dataset", 11, 5), ("k", 27, 8), ("p", 5, 5)]  # control, moves, target
 OWN_DATA = ("digits", "practice", "regression")  # these take no table of any size
 
 
@@ -89,21 +90,39 @@ def at_last_step(page: Page) -> Stage:
     return stage
 
 
+@contextmanager
+def exported(browser: Browser, lab: Lab, cell: str) -> Iterator[Page]:
+    """A deck of one cell, which stays in the lab's folder as deck.html."""
+    notebook, path = lab.folder / lab.write(PRELUDE + cell), lab.folder / "deck.html"
+    export = [sys.executable, "-m", "knnviz", "slides", notebook, "-o", path]
+    subprocess.run(export, check=True, capture_output=True)
+    with browser.new_page(viewport=dict(width=1280, height=720)) as page:
+        page.goto(path.as_uri())
+        page.add_script_tag(path=HERE / "page.js")
+        yield page
+
+
+def time_map(root: Locator) -> Iterator[list[float]]:
+    for label, moves, _ in MAP_MOVES:
+        named = root.page.get_by_text(label, exact=True)
+        control = root.locator(".widget-inline-hbox, .knnviz-control").filter(has=named)
+        yield timed("control", root, control, moves)
+
+
 def decision_map(browser: Browser, lab: Lab) -> Iterator[Row]:
     for count in (200, 2000):
         cell = f"kv.explore('boundary', **map_controls({count}))"
         with showing(browser, lab, f"usual_map({count})", cell) as page:
-            roots = Stage(page).explorer, page.locator(".peer")
-            for label, moves, target in [("Dataset", 11, 5), ("k", 27, 8), ("p", 5, 5)]:
-                named = page.get_by_text(label, exact=True)
-                controls = (root.locator(".widget-inline-hbox").filter(has=named) for root in roots)
-                ours, theirs = (
-                    timed("control", root, control, moves)
-                    for root, control in zip(roots, controls, strict=True)
-                )
-                case = f"{count:,} points; slowest {max(ours) * 1000:.0f} ms"
-                times = median(ours), median(theirs), target if count == 200 else None
-                yield compared(f"Decision map: {label}", case, USUAL, *times)
+            places = {"JupyterLab": list(time_map(Stage(page).explorer))}
+            usual = list(time_map(page.locator(".peer")))
+        with exported(browser, lab, cell) as page:
+            places["a deck"] = list(time_map(Stage(page).explorer))
+        for place, times in places.items():
+            for (label, _, target), ours, theirs in zip(MAP_MOVES, times, usual, strict=True):
+                case = f"{count:,} points in {place}; slowest {max(ours) * 1000:.0f} ms"
+                wanted = target if (count, place) == (200, "JupyterLab") else None
+                work = f"Decision map: {label}"
+                yield compared(work, case, USUAL, median(ours), median(theirs), wanted)
 
 
 def explorers(browser: Browser, lab: Lab) -> Iterator[Row]:
@@ -158,14 +177,9 @@ def deck(browser: Browser, lab: Lab) -> Iterator[Row]:
     write_bare_page(bare_page)
     for count in (200, 2000):
         cell = f"kv.explore('search', dataset=samples({count}))"
-        notebook = lab.folder / lab.write(PRELUDE + cell)
-        export = [sys.executable, "-m", "knnviz", "slides", notebook, "-o", deck_page]
-        subprocess.run(export, check=True, capture_output=True)
         with showing(browser, lab, cell) as page:
             in_lab = time_drag(at_last_step(page))
-        with browser.new_page(viewport=dict(width=1280, height=720)) as page:
-            page.goto(deck_page.as_uri())
-            page.add_script_tag(path=HERE / "page.js")
+        with exported(browser, lab, cell) as page:
             in_deck = time_drag(at_last_step(page))
         yield compared("Drag in a deck", f"{count:,} points", "JupyterLab", in_deck, in_lab, 1)
     ready = {

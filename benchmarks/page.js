@@ -47,14 +47,18 @@ function movePointer(panel, n) {
   panel.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY, buttons: 1 }));
 }
 
-/** Moves an ipywidgets control on by one, and back when it has reached its end. */
+/** Moves a control on by one. An ipywidgets slider turns back when it has reached its end. */
 function mover(control) {
   const [select, handle] = [control.querySelector("select"), control.querySelector(".noUi-handle")];
+  const range = control.querySelector("input[type=range]");
   let key = "ArrowRight";
   return () => {
     if (select) {
       select.selectedIndex = (select.selectedIndex + 1) % select.length;
       select.dispatchEvent(new Event("change", { bubbles: true }));
+    } else if (range) {
+      range.stepUp();
+      range.dispatchEvent(new Event("input"));
     } else if (handle) {
       const [now, least, most] = ["now", "min", "max"].map((end) => handle.getAttribute(`aria-value${end}`));
       key = now === most ? "ArrowLeft" : now === least ? "ArrowRight" : key;

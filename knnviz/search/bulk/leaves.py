@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from knnviz.dataset import Floats, Ints
 from knnviz.search.bulk.grid import Axis
-from knnviz.search.bulk.select import least
+from knnviz.search.bulk.select import QUICKEST, least
 from knnviz.search.distance import combiner
 
 LEAF = 4  # grid lines along each side of the smallest tile
@@ -52,7 +52,7 @@ class Leaves:
             keys = self.combine(*terms).view(np.int32)
         keys &= ~spare
         keys |= tags.take(self.rows).astype(np.int32)
-        keys.sort()
+        keys.sort(kind=QUICKEST)
         first = np.ascontiguousarray(keys.reshape(len(self.places), -1)[:, : k + 1].T)
         found: NDArray[Any] = first[:k].astype(tags.dtype) & spare
         doubt = ROUGH + 2 * spare

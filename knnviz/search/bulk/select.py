@@ -1,11 +1,15 @@
 """Picking the least entries from every line of a table at once."""
 
-from typing import Any
+import sys
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from knnviz.dataset import Floats, Ints
+
+# NumPy's usual sort is built on vector instructions, which an exported page's Python has to mimic.
+QUICKEST: Literal["stable"] | None = "stable" if sys.platform == "emscripten" else None
 
 
 def least(table: Floats, k: int) -> tuple[Floats, Ints]:
@@ -19,7 +23,7 @@ def least(table: Floats, k: int) -> tuple[Floats, Ints]:
     spare = (1 << width.bit_length()) - 1
     keys = table.view(np.int64) & ~spare
     keys |= np.arange(width)
-    keys.sort(axis=1)
+    keys.sort(kind=QUICKEST)
     keys &= spare
     columns = keys.astype(np.intp, copy=False)
     sums = table.take(columns + np.arange(count)[:, None] * width)
