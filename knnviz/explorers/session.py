@@ -11,9 +11,11 @@ s is the step on show, and -1 the last. A new run costs one picture, and the res
 input has stopped.
 """
 
+import gc
 import math
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
@@ -26,6 +28,20 @@ from knnviz.search.checks import check_name
 from knnviz.search.progress import no_progress
 
 BATCH_SECONDS = 0.012  # the longest that a new input waits behind a batch of frames
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A run is thousands of small objects that the next run frees. Were the collector to meet
+    them, it would promote them, and then stop a drag every second or so to walk the whole heap.
+    """
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class Session:
@@ -60,6 +76,7 @@ class Session:
         control = self._control(self.parameters[name], self._with_dataset())
         return control.label if control else name
 
+    @_collector_paused()
     def update(self, changes: Values, strict: bool = False) -> None:
         """Run again with these changes. If `strict`, bad input raises and changes nothing."""
         before = dict(self.values)
@@ -93,6 +110,7 @@ class Session:
         self._wire = Wire()
         return self.announce(to, seconds, fresh=True)
 
+    @_collector_paused()
     def announce(self, to: str = "", seconds: float = 0, fresh: bool = False) -> str:
         step = len(self.run) - 1 if self.step < 0 else min(self.step, len(self.run) - 1)
         frames = self._frames(step, seconds)

@@ -9,7 +9,7 @@ import numpy as np
 from knnviz.scene.marks import Box, Handle, Mark, Panel, Path, Rect, Symbols, Text, Window
 from knnviz.scene.parts import heading, strokes
 from knnviz.scene.plane import Plane, ball, corners, flat
-from knnviz.scene.regions import regions_of
+from knnviz.scene.regions import ROLES, regions_of
 from knnviz.scene.text import width
 from knnviz.search.best import Entry
 from knnviz.search.distance import root
@@ -119,8 +119,8 @@ class Lane:
         """What a tree has pruned, or the strip within which partial sums have been extended."""
         index, plane = self.trace.searched, self.held.backdrop.plane
         if isinstance(index, Tree):
-            regions = regions_of(index, plane)
-            pruned = [regions.region("pruned", node) for node in state.pruned]
+            outlines = strokes(map(regions_of(index, plane).rough_outline, state.pruned))
+            pruned = [Path("pruned", outlines, True, **ROLES["pruned"])] if state.pruned else []
             return [*pruned, *_structure(index, plane)]
         if not (isinstance(index, PartialDistance) and state.measured):
             return []
@@ -139,7 +139,7 @@ def _structure(tree: Tree, plane: Plane) -> list[Mark]:
     """The outlines of the nodes four levels down, which is as much as a small plane can show."""
     nodes, regions = tree.nodes, regions_of(tree, plane)
     shown = np.flatnonzero((nodes.depth == 4) | (nodes.depth < 4) & (nodes.low < 0)).tolist()
-    return [Path("structure", strokes(map(regions.outline, shown)), True, stroke="line")]
+    return [Path("structure", strokes(map(regions.rough_outline, shown)), True, stroke="line")]
 
 
 def board(rect: Rect, lanes: Sequence[Lane], clock: int) -> Panel:

@@ -129,6 +129,8 @@ def _by_level(
 
 def _runs(nodes: Ints, sizes: Ints) -> list[Ints]:
     """The nodes, in runs whose points fit in the processor's cache."""
+    if sizes.sum() <= CACHED:
+        return [nodes]
     run = np.cumsum(sizes) // CACHED
     return np.split(nodes, np.flatnonzero(np.diff(run)) + 1)
 

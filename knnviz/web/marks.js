@@ -2,6 +2,9 @@
 
 import { html, paintOf, percent, setAttributes, svg } from "./dom.js";
 
+const CROWD = 100; // points
+const STILL_MS = 250;
+
 /**
  * @typedef {{look: Look, hatch: string, width: number, height: number}} Surface
  * @typedef {HTMLElement | SVGElement} Drawn
@@ -39,35 +42,48 @@ function styleShape(element, mark, surface) {
   });
 }
 
+/** @type {WeakMap<Drawn, number>} */
+const crowdTimers = new WeakMap();
+
+/**
+ * A crowd is slow to draw again, so it gets a layer of its own. A layer is slow to make, so it
+ * comes only once the crowd has stood still.
+ * @type {Painter["style"]}
+ */
+function styleSymbols(element, mark) {
+  clearTimeout(crowdTimers.get(element));
+  setAttributes(element, { "data-crowd": "" });
+  if (mark.classes.length <= CROWD) return;
+  const promote = () => setAttributes(element, { "data-crowd": "true" });
+  crowdTimers.set(element, setTimeout(promote, STILL_MS));
+}
+
 /** One path for each class, however many points there are. @type {Painter["place"]} */
 function placeSymbols(element, mark, xy, { look }) {
-  /** @type {Map<number, string>} */
-  const paths = new Map();
   const r = mark.size;
-  /** @type {Map<number, string>} The outline of each class's symbol, relative to its centre. */
-  const stamps = new Map();
-  for (const code of [...new Set(mark.classes)].sort((a, b) => a - b)) {
-    const corners = look.shapes[look.classes[code % look.classes.length][1]];
-    const moves = corners?.map(([x, y], i) => {
-      const [fromX, fromY] = corners[i - 1] ?? [0, 0];
-      return `${i ? "l" : "m"}${(r * (x - fromX)).toFixed(2)} ${(r * (y - fromY)).toFixed(2)}`;
+  const paths = [...new Set(mark.classes)]
+    .sort((a, b) => a - b)
+    .map((code) => {
+      const [colour, shape] = look.classes[code % look.classes.length];
+      const stamp = stampOf(look.shapes[shape], r);
+      let d = "";
+      for (let i = 0; i < mark.classes.length; i++) {
+        if (mark.classes[i] === code) d += `M${xy[2 * i]} ${xy[2 * i + 1]}${stamp}`;
+      }
+      const fill = paintOf(mark.filled ? colour : "paper");
+      return svg("path", { d, fill, stroke: paintOf(colour), "stroke-width": r / 4 });
     });
-    stamps.set(
-      code,
-      moves?.join("") ?? `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`,
-    );
-    paths.set(code, "");
-  }
-  mark.classes.forEach((code, i) => {
-    paths.set(code, `${paths.get(code)}M${xy[2 * i]} ${xy[2 * i + 1]}${stamps.get(code)}z`);
+  element.replaceChildren(...paths);
+}
+
+/** A symbol's outline, relative to its centre. @param {Pair[] | null} corners @param {number} r */
+function stampOf(corners, r) {
+  if (!corners) return `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
+  const moves = corners.map(([x, y], i) => {
+    const [fromX, fromY] = corners[i - 1] ?? [0, 0];
+    return `${i ? "l" : "m"}${(r * (x - fromX)).toFixed(2)} ${(r * (y - fromY)).toFixed(2)}`;
   });
-  element.replaceChildren(
-    ...[...paths].map(([code, d]) => {
-      const colour = paintOf(look.classes[code % look.classes.length][0]);
-      const fill = mark.filled ? colour : paintOf("paper");
-      return svg("path", { d, fill, stroke: colour, "stroke-width": r / 4 });
-    }),
-  );
+  return `${moves.join("")}z`;
 }
 
 /** @type {Painter["style"]} */
@@ -117,9 +133,7 @@ export const PAINTERS = {
   },
   Symbols: {
     make: () => svg("g"),
-    // A crowd is slow to draw and seldom changes, so it gets a layer of its own.
-    style: (element, mark) =>
-      setAttributes(element, { "data-crowd": mark.classes.length > 100 ? "true" : "" }),
+    style: styleSymbols,
     place: placeSymbols,
   },
   Text: {
