@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from knnviz.dataset import Dataset
 from knnviz.explorers import parameters
 from knnviz.explorers.parameters import Explorer, K, P, Parameter, enabled_when
+from knnviz.explorers.search_code import pseudocode
 from knnviz.explorers.search_words import SearchWords
 from knnviz.explorers.space import QUERY, SPACE, Axis, Space, space_of
 from knnviz.scene.marks import Panel, Rect, Run, Scene
@@ -101,7 +102,7 @@ class SearchView:
         row = f"row{step.row}" if step.row != NONE else ""
         links = dict(node=node, point=row, least=row, worst=f"row{worst}" if worst != NONE else "")
         links["near"] = f"node{step.child}" if step.child != NONE else ""
-        lines, current = self.words.code(step)
+        lines, current = pseudocode(self.trace, step)
         return code_panel(CODE, lines, current, step_colour(step), links)
 
 

@@ -1,4 +1,4 @@
-"""What the search explorer says: captions, counters and pseudocode."""
+"""What the search explorer says: captions and counters."""
 
 import math
 from collections.abc import Sequence
@@ -9,7 +9,6 @@ from knnviz.scene.search_plane import SearchPlane, compared, step_colour
 from knnviz.scene.tally import verdict
 from knnviz.scene.text import apart, counted, exponent, listed, number
 from knnviz.search.ball_tree import BallTree
-from knnviz.search.brute_force import BruteForce
 from knnviz.search.cyclic_kd_tree import CyclicKDTree
 from knnviz.search.distance import minkowski, root, term, total
 from knnviz.search.kd_tree import KDTree
@@ -18,47 +17,6 @@ from knnviz.search.replay import Replay
 from knnviz.search.trace import NONE, Step
 from knnviz.search.tree import Tree
 from knnviz.search.vote import Vote
-
-# Each line, and the kinds of step that run it. "own" is the offer of a point kept by an inner node.
-_OFFERS = "add replace reject"
-_BRUTE = [
-    ("for each point:", ""),
-    ("  measure its distance", ""),
-    ("  if the heap has room:", "add"),
-    ("    add the point", "add"),
-    ("  elif point beats worst:", "replace"),
-    ("    replace the worst", "replace"),
-    ("  else: pass it over", "reject"),
-]
-_PARTIAL = [
-    ("queue each point's 1st term", "queue"),
-    ("until k are found:", ""),
-    ("  take the least sum", ""),
-    ("  if it is complete:", "accept"),
-    ("    it is the next neighbour", "accept"),
-    ("  else:", "extend"),
-    ("    add its next term", "extend"),
-    ("    and put it back", "extend"),
-]
-_TREE = [
-    ("search(node):", ""),
-    ("  if gap(node) > worst:", "prune backtrack"),
-    ("    return  # prune", "prune"),
-    ("  if node is a leaf:", "leaf"),
-    ("    offer its points", _OFFERS),
-    ("  else:", ""),
-    ("    search(near child)", "descend"),
-    ("    search(far child)", ""),
-]
-_CYCLIC = [*_TREE[:-1], ("    offer its own point", "own"), _TREE[-1]]
-_OWN_LEAF = [
-    ("# approximate: no going back", ""),
-    ("node = the root", ""),
-    ("while near child has k points:", "descend"),
-    ("  node = near child", "descend"),
-    ("offer the points of node", f"leaf {_OFFERS}"),
-]
-_OWN_PATH = [*_OWN_LEAF, ("offer each point on the path", "own")]
 
 
 class SearchWords:
@@ -69,19 +27,6 @@ class SearchWords:
         k = self.trace.k
         self.worst = "the best so far" if k == 1 else f"the worst of the best {k}"
         self.nearest = "the nearest point" if k == 1 else f"the {k} nearest points"
-
-    def code(self, step: Step) -> tuple[list[str], range]:
-        index, kind = self.index, step.kind
-        if isinstance(index, CyclicKDTree):
-            listing = _CYCLIC if self.trace.exact else _OWN_PATH
-            is_own = step.row != NONE and not index.nodes.is_leaf(step.node)
-            kind = "own" if is_own and step.row in index.nodes.own_rows(step.node) else kind
-        elif isinstance(index, Tree):
-            listing = _TREE if self.trace.exact else _OWN_LEAF
-        else:
-            listing = _BRUTE if isinstance(index, BruteForce) else _PARTIAL
-        lit = [line for line, (_, kinds) in enumerate(listing) if kind in kinds.split()]
-        return [text for text, _ in listing], range(lit[0], lit[-1] + 1) if lit else range(0)
 
     def counters(self, step: Step) -> Words:
         work = step.work

@@ -8,7 +8,7 @@ import numpy as np
 
 from knnviz.scene.marks import Box, Handle, Mark, Panel, Path, Rect, Symbols, Text, Window
 from knnviz.scene.parts import heading, strokes
-from knnviz.scene.plane import Plane, ball, corners, flat
+from knnviz.scene.plane import Plane, ball, corners, flat, reach_mark
 from knnviz.scene.regions import ROLES, regions_of
 from knnviz.scene.text import width
 from knnviz.search.best import Entry
@@ -65,7 +65,7 @@ class Held:
         if len(nearest_first) < self.k:
             return rings
         outline = ball(self.query, float(root(nearest_first[-1].sum, self.p)), self.p)
-        return [Path("ball", outline, True, fill="accent", opacity=0.1, stroke="accent"), *rings]
+        return [reach_mark(outline, width=1), *rings]
 
 
 class Lane:

@@ -66,6 +66,11 @@ def ball(centre: ArrayLike, radius: float, p: float) -> Floats:
     return flat(centre) + radius * unit_ball(p)
 
 
+def reach_mark(outline: Floats, width: float = 2) -> Path:
+    """The ball about a query that reaches its k-th neighbour."""
+    return Path("ball", outline, True, fill="accent", opacity=0.1, stroke="accent", width=width)
+
+
 @dataclass(frozen=True, eq=False)
 class Plane:
     """Labelled points in one or two dimensions. `numbers` are the row numbers to show for them."""

@@ -9,13 +9,17 @@ from knnviz.dataset import Floats, Ints
 from knnviz.scene.labels import place_labels, row_label
 from knnviz.scene.loupe import Loupe
 from knnviz.scene.marks import Handle, Mark, Panel, Path
-from knnviz.scene.plane import Plane, ball, flat
+from knnviz.scene.plane import Plane, ball, flat, reach_mark
 from knnviz.search.brute_force import BruteForce
 from knnviz.search.checks import check_k
 from knnviz.search.vote import Vote, vote, weigh
 
 MOST_K = 25  # the k slider's end, up to which a Poll knows the ranking
 MOST_LABELS, MOST_RINGS = 10, 50
+
+
+def neighbour_rings(plane: Plane, neighbours: list[int]) -> list[Mark]:
+    return [plane.ring(f"ring{row}", row) for row in neighbours[:MOST_RINGS]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +69,7 @@ class Poll:
         ends = zip(self.rows[:MOST_RINGS], np.broadcast_to(widths, self.k).tolist(), strict=False)
         centre, xy = flat(self.query), self.plane.xy
         return [
-            Path("ball", self.outline, True, fill="accent", opacity=0.1, stroke="accent", width=2),
+            reach_mark(self.outline),
             *(
                 Path(f"spoke{row}", np.array([centre, xy[row]]), stroke="accent", width=width)
                 for row, width in ends
@@ -79,7 +83,7 @@ class Poll:
         numbered = numbered and not Loupe.is_needed(plane, self.reach)
         labels += [row_label(plane, row, "muted") for row in outsiders[: MOST_LABELS - len(labels)]]
         return [
-            *(plane.ring(f"ring{row}", row) for row in self.rows[:MOST_RINGS]),
+            *neighbour_rings(plane, self.rows),
             *(plane.ring(f"outsider{row}", row, "muted", True) for row in outsiders[:MOST_RINGS]),
             *place_labels(plane, labels if numbered else [], self.query),
             Handle("query", *flat(self.query).tolist()),
@@ -89,10 +93,8 @@ class Poll:
         """The loupe, where the data needs one."""
         if not Loupe.is_needed(self.plane, self.reach):
             return []
-        rings: list[Mark] = [self.plane.ring(f"ring{row}", row) for row in self.rows[:MOST_RINGS]]
-        return [
-            Loupe(self.plane, flat(self.query), self.reach).panel(self.rows, self.under(), rings)
-        ]
+        loupe = Loupe(self.plane, flat(self.query), self.reach)
+        return [loupe.panel(self.rows, self.under(), neighbour_rings(self.plane, self.rows))]
 
 
 def poll(

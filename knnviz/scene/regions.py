@@ -46,6 +46,10 @@ class Regions:
         """The point to which the gap from the query to `node` is measured."""
         raise NotImplementedError
 
+    def guide(self, node: int, foot: Floats, colour: str) -> list[Mark]:
+        """What the gap to `node` ends on, if that is not drawn already."""
+        return []
+
     def splits(self, depth: int | None = None) -> Ints:
         """The nodes whose splits make the tree of that depth."""
         nodes = self.tree.nodes
@@ -115,6 +119,14 @@ class Cells(Regions):
         parent, foot = self.tree.nodes.parent[node], flat(query).copy()
         foot[self.tree.axis[parent]] = self.tree.cut[parent]
         return foot
+
+    def guide(self, node: int, foot: Floats, colour: str) -> list[Mark]:
+        """A cyclic tree measures to a cut's whole line, which runs on past its own cell."""
+        parent = self.tree.nodes.parent[node]
+        end = np.clip(foot, self._lower[parent], self._upper[parent])
+        if (end == foot).all():
+            return []
+        return [Path("cut continued", np.array([end, foot]), stroke=colour, width=1.5, dash=True)]
 
 
 class Balls(Regions):

@@ -9,8 +9,8 @@ from knnviz.scene.labels import Label, place_labels, row_label
 from knnviz.scene.loupe import Loupe
 from knnviz.scene.marks import Box, Handle, Mark, Panel, Path, Rect, Symbols, Text, Window
 from knnviz.scene.parts import segments
-from knnviz.scene.plane import Plane, ball, corners, flat
-from knnviz.scene.poll import MOST_LABELS, MOST_RINGS
+from knnviz.scene.plane import Plane, ball, corners, flat, reach_mark
+from knnviz.scene.poll import MOST_LABELS, neighbour_rings
 from knnviz.scene.regions import Balls, Cells, regions_of
 from knnviz.scene.text import apart, width
 from knnviz.search.best import Entry
@@ -141,14 +141,10 @@ class SearchPlane:
             under: list[Mark] = [plane.spokes("spokes", self.query, rows)]
             if len(entries) == self.trace.k:
                 outline = ball(self.query, float(root(entries[0].sum, self.p)), self.p)
-                under.append(
-                    Path(
-                        "ball", outline, True, fill="accent", opacity=0.1, stroke="accent", width=2
-                    )
-                )
+                under.append(reach_mark(outline))
             labels = [row_label(plane, row) for row in rows[: 0 if self.loupe else MOST_LABELS]]
-            rings = [plane.ring(f"ring{row}", row) for row in rows[:MOST_RINGS]]
-            self._held = entries, under, [*rings, *place_labels(plane, labels, self.query)]
+            over = [*neighbour_rings(plane, rows), *place_labels(plane, labels, self.query)]
+            self._held = entries, under, over
         return self._held[1:]
 
     def _in_hand(self, state: Replay) -> tuple[list[Mark], list[Mark], list[Label]]:
@@ -190,7 +186,8 @@ class SearchPlane:
         line = Path("gap", np.array([self.query, foot]), stroke=colour, width=3, dash=True)
         is_length = step.sum > 0 and not (isinstance(self.regions, Balls) and self.p < 1)
         label = Label("gap label", foot, compared(step, self.p)[0].split()[0], colour, needed=True)
-        return [line], [_dot("foot", foot, colour)], [label] if is_length else []
+        lines = [*self.regions.guide(step.node, foot, colour), line]
+        return lines, [_dot("foot", foot, colour)], [label] if is_length else []
 
     def _mistakes(self) -> tuple[list[Mark], list[Mark], list[Label]]:
         rings: list[Mark] = []

@@ -58,6 +58,23 @@ def test_a_prune_draws_and_quotes_the_gap_that_it_tested(index, p):
         assert "return  # prune" in scene.panel("code").alt
 
 
+def test_a_cyclic_gap_ends_on_a_drawn_cut_or_on_its_continuation():
+    continued = 0
+    for scene in steps("Prune", index="cyclic_kd_tree") + steps(
+        "Backtrack", index="cyclic_kd_tree"
+    ):
+        marks = {mark.key: mark for mark in scene.panel("plane").marks}
+        end = foot = marks["gap"].xy[1]
+        if "cut continued" in marks:
+            end, tip = marks["cut continued"].xy
+            assert (tip == foot).all() and (end == foot).sum() == 1
+            continued += 1
+        lines = [np.vstack([m.xy, (0, 0)]) for key, m in marks.items() if key.startswith("cuts")]
+        low, high, _ = np.vstack(lines).reshape(-1, 3, 2).swapaxes(0, 1)
+        assert ((low <= end) & (end <= high)).all(axis=1).any()
+    assert continued
+
+
 @pytest.mark.parametrize("index", INDEXES)
 def test_every_step_is_well_formed_and_fills_as_many_points_as_it_counts(index):
     for scene in steps(index=index, k=9, dataset="duplicates"):
