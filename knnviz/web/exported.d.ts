@@ -13,6 +13,7 @@ interface Control {
 
 interface Spec {
   values: Changes;
+  pinned: string[];
   controls: Control[];
   opening: string;
   kept: number[];

@@ -37,7 +37,8 @@ function styleShape(element, mark, surface) {
     "stroke-dasharray": mark.dash ? `${2 * mark.width + 1} ${2 * mark.width + 1}` : "",
     "data-ghost": mark.ghost ? "true" : "",
     role: mark.pick ? "button" : "",
-    tabindex: mark.pick ? 0 : "",
+    // An unseen button is a shortcut for the pointer, and has a control that the keyboard can use.
+    tabindex: mark.pick ? (mark.ghost ? -1 : 0) : "",
     "aria-label": mark.pick?.[0] ?? "",
   });
 }

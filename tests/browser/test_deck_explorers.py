@@ -19,6 +19,8 @@ def page(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("deck")
     cells = [code(f"import knnviz as kv\nkv.explore({name!r})", "slide") for name in EXPLORERS]
     cells.append(code(f"kv.explore('search', **{LONG})", "slide"))
+    short = "from ipywidgets import IntSlider\nkv.explore('boundary', k=IntSlider(3, 2, 9))"
+    cells.append(code(short, "slide"))
     export_slides(notebook(folder / "all.ipynb", *cells), folder / "all.html")
     with opened(browser, folder / "all.html", script=SLOW_PYTHON, reduced_motion="reduce") as page:
         stage_on_slide(page, len(EXPLORERS), live=False).root.get_by_role("slider").fill("10")
@@ -32,6 +34,14 @@ def test_a_thinned_run_keeps_its_place_when_python_fills_it_in(page):
     assert stage.step == step > 10
     stage.click("Next step")
     assert stage.caption == plain(explorer.steps[step + 1].caption)
+
+
+def test_a_pick_stops_at_the_end_of_the_teachers_slider(page):
+    stage = stage_on_slide(page, len(EXPLORERS) + 1)
+    for picked, shown in [(30, 9), (1, 2)]:
+        stage.click(f"k = {picked}")
+        expect(stage.root.get_by_role("status")).to_contain_text(f"k = {shown} gets")
+        expect(stage.explorer.get_by_label("k", exact=True)).to_have_value(str(shown))
 
 
 def inputs(stage):

@@ -68,6 +68,23 @@ def test_stepping_needs_no_kernel_and_works_by_mouse_keys_and_scrubber(page):
     expect(stage.root.get_by_role("button", name="Play")).to_have_attribute("aria-pressed", "false")
 
 
+def test_a_lone_step_glides_and_a_hasty_one_keeps_up_with_its_caption(page):
+    stage = Stage(page)
+    expect(stage.root).to_have_attribute("data-loaded", "true")
+    stage.press("Home")
+    stage.press("ArrowRight")
+    has_arrived = """async (root, steps) => {
+      const rest = () => new Promise((done) => setTimeout(done, 700));
+      const focus = () => root.querySelector('[data-key="focus"]').getAttribute("d");
+      await rest();
+      for (let n = 0; n < steps; n++) root.querySelector('[aria-label="Next step"]').click();
+      const atOnce = focus();
+      return rest().then(() => atOnce === focus());
+    }"""
+    assert not stage.root.evaluate(has_arrived, 1)
+    assert stage.root.evaluate(has_arrived, 2)
+
+
 def test_dragging_and_every_control_give_the_true_neighbours(page):
     stage, other = Stage(page), Stage(page, 1)
     untouched = other.revision, other.caption

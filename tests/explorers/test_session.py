@@ -1,5 +1,6 @@
 """The messages between Python and the browser."""
 
+import gc
 import json
 
 import numpy as np
@@ -58,6 +59,22 @@ def test_frames_of_a_run_that_has_been_replaced_are_not_made():
     browser = browser_on(kv.load_dataset("moons"))
     browser.ask("set", changes=dict(k=2), step=0)
     assert browser.ask("frames", run=browser.run - 1, step=1, at=0)["frames"] == []
+
+
+def test_a_drag_promotes_no_garbage_and_leaves_the_collector_as_it_was():
+    X = np.random.default_rng(0).normal(size=(2000, 2))
+    browser = browser_on(kv.Dataset.from_arrays(X, X[:, 0] > 0), index="brute")
+    gc.collect()
+    before = gc.get_stats()[0]["collections"]
+    for x in range(20):
+        browser.ask("set", changes=dict(query=[x / 10, 0]), step=-1)
+    assert gc.get_stats()[0]["collections"] - before < 50  # unpaused, it is 7 for each move
+    assert gc.isenabled()
+    gc.disable()
+    browser.ask("set", changes=dict(k=0), step=0)
+    was_left_off = not gc.isenabled()
+    gc.enable()
+    assert was_left_off
 
 
 def test_a_long_trace_costs_little_for_each_step():
