@@ -5,11 +5,15 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+_WITH_VALUES = ("port", "ip", "browser")  # JupyterLab's; undeclared, a value would pass for DIR
+
 
 def _lab(arguments: argparse.Namespace) -> None:
     from knnviz.lab import open_lessons
 
-    open_lessons(arguments.folder, arguments.jupyter_options)
+    given = {name: getattr(arguments, name) for name in _WITH_VALUES}
+    options = [f"--{name}={value}" for name, value in given.items() if value is not None]
+    open_lessons(arguments.folder, [*options, *arguments.jupyter_options])
 
 
 def _slides(arguments: argparse.Namespace) -> None:
@@ -49,9 +53,9 @@ def _parser() -> argparse.ArgumentParser:
         "lab", help="copy the lessons to a folder and open them in JupyterLab"
     )
     lab.add_argument("folder", nargs="?", type=Path, default=Path("knnviz-lessons"), metavar="DIR")
-    lab.epilog = (
-        "Files that exist are left alone. Other options, such as --port=8900, go to JupyterLab."
-    )
+    for name in _WITH_VALUES:
+        lab.add_argument(f"--{name}", help="as for JupyterLab")
+    lab.epilog = "Files that exist are left alone. Any other --name=value goes to JupyterLab."
     lab.set_defaults(run=_lab)
 
     slides = commands.add_parser("slides", help="export a notebook as live slides in one file")
