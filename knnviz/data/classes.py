@@ -16,6 +16,7 @@ from knnviz.dataset import Ints
 def read_classes(table: Table, label: Column, ignore_case: bool | None) -> tuple[list[str], Ints]:
     """The names of the classes in order, and each row's code among them: -1 if it has none."""
     if label.numbers is not None and not label.fault and not label.note:
+        _check_spellings(table, label)
         values = np.unique(label.present)
         codes = np.where(np.isnan(label.numbers), -1, np.searchsorted(values, label.numbers))
         return [str(value).removesuffix(".0") for value in values.tolist()], codes
@@ -47,6 +48,21 @@ def read_classes(table: Table, label: Column, ignore_case: bool | None) -> tuple
     names = sorted(spellings)
     code = {text: at for at, name in enumerate(names) for text in spellings[name]}
     return names, np.array([code.get(text, -1) for text in cells], dtype=np.intp)
+
+
+def _check_spellings(table: Table, label: Column) -> None:
+    """1 and 1.0 are one class, but 1.1 and 1.10 may be two sections of a chapter."""
+    for text in label.counts if not label.whole else ():
+        shorter = text.rstrip("0")
+        if re.fullmatch(r"\d+\.\d*[1-9]0+", text) and shorter in label.counts:
+            cells = list(map(str, label.cells.tolist()))
+            one, other = (
+                f"{t} ({table.unit} {table.lines[cells.index(t)]})" for t in (shorter, text)
+            )
+            raise ValueError(
+                f"In {label.name}, the labels {one} and {other} are the same number. Write them "
+                "alike if they are one class, or put a letter before each label if they are not."
+            )
 
 
 def _tidy(text: str, form: Literal["NFC", "NFKC"] = "NFC") -> str:

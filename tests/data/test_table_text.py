@@ -257,6 +257,13 @@ def test_case_is_asked_about_where_it_may_matter(load):
     assert load(text, ignore_case=True).class_names == ("Aa",)
 
 
+def test_sections_1_1_and_1_10_are_not_silently_one_class(load):
+    text = "x,y,part\n1,5,1.1\n4,2,1.2\n3,7,1.10\n9,2,1.2\n"
+    with pytest.raises(ValueError, match=r"1\.1 \(line 2\) and 1\.10 \(line 4\) are the same"):
+        load(text, label="part")
+    assert labels_of(load(text.replace("1.1\n", "1.10\n"), label="part"))[::2] == ["1.1", "1.1"]
+
+
 def test_small_typed_tables_keep_every_row_and_column(load):
     assert load("x,y,c\n1,2,a\n2,3,b\n").X.tolist() == [[1, 2], [2, 3]]
     assert load("1,2,3,a\n4,5,6,b\n7,8,9,a\n").X.shape == (3, 3)
