@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from knnviz.dataset import Ints, as_points, encode_labels
 from knnviz.search import checks
-from knnviz.search.bulk.ballots import Ballots, Codes, Election, Verdict
+from knnviz.search.bulk.ballots import Ballots, Codes, Verdict
+from knnviz.search.bulk.election import Election
 from knnviz.search.bulk.grid import Axis
 from knnviz.search.bulk.tiles import Tiling
 from knnviz.search.vote import WEIGHTS

@@ -49,7 +49,7 @@ def mistakes_by_k(index: Index, y: Ints, most: int, weights: str) -> tuple[Wrong
         if not rows.size:  # a lone point has no others to judge it
             return np.empty((0, len(y)), dtype=bool)
         winners = running_vote(y[rows], weigh(distances, weights))  # k = 1, 2, 3, …
-        return np.array([winner != y for winner in winners])[:most]
+        return np.not_equal(winners[:most], y)
 
     neighbours = index.query(index.X, min(most + 1, len(y)))
     return wrong(*neighbours), wrong(*without_self(*neighbours))

@@ -1,34 +1,33 @@
 """The vote for k = 1, 2, 3, … in one pass, by letting in one neighbour at a time."""
 
-from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from knnviz.dataset import Floats, Ints
 
 
-def running_vote(classes: Ints, say: Floats) -> Iterator[Ints]:
-    """The winner that `vote` finds among the first neighbour, the first two, and so on.
+def running_vote(classes: Ints, say: Floats) -> Ints:
+    """The winner that `vote` finds among the first neighbour, the first two, and so on: a row each.
 
     Each class is known by its nearest neighbour's place, so the lower place wins a tie, and the
     cost does not depend on how many classes there are.
     """
     count, k = classes.shape
-    query = np.arange(count)
-    tally = np.zeros(k * count)
-    leader, most = query, np.zeros(count)
-    by_place = classes.T.ravel()
-    for first, votes in zip(_first_places(classes), np.ascontiguousarray(say.T), strict=True):
-        ballot = first * count + query
-        tally[ballot] = score = tally.take(ballot) + votes
-        overtakes = (score > most) | ((score == most) & (ballot < leader))
-        leader, most = np.where(overtakes, ballot, leader), np.maximum(most, score)
-        yield by_place.take(leader)
+    query, first = np.arange(count), first_places(classes)
+    tally, standing = np.zeros(k * count), first * -1j
+    for box, votes, score in zip(first * count + query, say.T, standing.real, strict=True):
+        tally[box] = score[:] = tally.take(box) + votes
+    # Complex numbers compare by their real parts, and then by their imaginary parts.
+    leader = -np.maximum.accumulate(standing).imag.astype(np.intp)
+    winners: Ints = classes.take(query * k + leader)
+    return winners
 
 
-def _first_places(classes: Ints) -> Ints:
+def first_places(classes: NDArray[Any]) -> Ints:
     """For each place and query, the first place at which the same class appears."""
-    count, k = classes.shape
+    (count, k), classes = classes.shape, classes.astype(np.intp, copy=False)
     if classes.max() >= 4 * k:  # number each query's classes afresh, to keep the table small
         order = np.argsort(classes, axis=1)
         fresh = np.diff(np.take_along_axis(classes, order, axis=1), axis=1, prepend=-1) > 0
