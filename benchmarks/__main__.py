@@ -9,8 +9,9 @@ for part in sys.argv[1:] or ["library", "browser"]:
         ratio = (
             f"{theirs / ours:.1f}× faster" if ours < theirs else f"{ours / theirs:.2f}× the time"
         )
+        verdict = "" if not target else "yes" if met else "**no**"
         times = f"{ours * 1000:,.0f} ms | {peer}, {theirs * 1000:,.0f} ms"
         print(
-            f"| {work} | {case} | {times} | {ratio} | {target} | {'yes' if met else '**no**'} |",
+            f"| {work} | {case} | {times} | {ratio} | {target} | {verdict} |",
             flush=True,
         )

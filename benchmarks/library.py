@@ -53,25 +53,25 @@ def compared(
 ) -> Row:
     """A row whose target, if it has one, is to be `times` as fast as the peer."""
     if times is None:
-        return Row(work, case, peer, ours, theirs, "none", True)
+        return Row(work, case, peer, ours, theirs, "", True)
     target = f"{times:g}× faster" if times > 1 else f"within {1 / times:g}×"
     target = "no slower" if times == 1 else target
     return Row(work, case, peer, ours, theirs, target, ours * times <= theirs)
 
 
 def moons(count: int) -> Labelled:
-    X, y = datasets.make_moons(count, noise=0.3, random_state=0)
+    X, y = datasets.make_moons(count, noise=0.3, random_state=101)
     return X, y
 
 
 def blobs(count: int) -> Labelled:
-    X, y = datasets.make_blobs(count, centers=5, cluster_std=1.5, random_state=7)
+    X, y = datasets.make_blobs(count, centers=5, cluster_std=1.5, random_state=102)
     return X, y
 
 
 def noise(count: int, features: int = 2) -> Labelled:
     """Labels that have nothing to do with place: the worst case for a decision map."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(103)
     return rng.normal(size=(count, features)), rng.integers(2, size=count)
 
 
@@ -133,7 +133,7 @@ def tree_builds() -> Iterator[Row]:
             case = f"{make.__name__}, 100,000 × 2"
             ours, theirs = (best_time(partial(build, X, leaf_size=8)) for build in (tree, peer))
             yield compared(work, case, "scikit-learn", ours, theirs, 1 / 5)
-        times = {n: best_time(partial(tree, noise(n)[0])) for n in (10**4, 10**5, 10**6)}
+        times = {n: best_time(partial(tree, noise(n)[0]), 5) for n in (10**4, 10**5, 10**6)}
         for count in (10**5, 10**6):
             case, peer_name = f"noise, {count:,} × 2", "itself on a tenth of the points"
             yield compared(work, case, peer_name, times[count], times[count // 10], 1 / 15)

@@ -23,7 +23,7 @@ def samples(count: int) -> Dropdown:
         ),
     )
     made = [
-        (f"{kind} {seed}", make(seed)) for seed in range(11, 15) for kind, make in kinds.items()
+        (f"{kind} {seed}", make(seed)) for seed in range(41, 45) for kind, make in kinds.items()
     ]
     options = [(name, kv.Dataset.from_arrays(X, y, name)) for name, (X, y) in made]
     return Dropdown(options=options, description="Dataset")

@@ -12,7 +12,6 @@ from knnviz.search.bulk.select import kth_least
 from knnviz.search.distance import combiner, root, term
 
 NARROW = 128  # up to this many candidates, a relative test without powers repays its cost
-SMALL = 16  # lines; a larger tile may keep most of its candidates without being far from them
 
 
 def first_at_each_place(x: Floats, y: Floats, k: int) -> Ints:
@@ -34,7 +33,7 @@ def possible(x: Spans, y: Spans, rows: Ints, k: int) -> Flags:
         if p in (1, 2) and width <= NARROW:
             return relative(x, y, rows, k)
         kept = plain(x, y, rows, k)
-        if x.size <= SMALL and width > 3 * k and np.count_nonzero(kept) > 0.75 * kept.size:
+        if width > 3 * k and np.count_nonzero(kept) > 0.75 * kept.size:
             kept &= relative(x, y, rows, k)
         return kept
 
