@@ -165,7 +165,8 @@ def stepping(browser: Browser, lab: Lab) -> Iterator[Row]:
             stage = Stage(page)
             expect(stage.root).to_have_attribute("data-loaded", "true", timeout=PATIENCE_MS)
             for work, scrub in [("Next step, every frame", 0), ("Scrub, every frame", 1)]:
-                idle, busy = timed("frames", stage.root, scrub)
+                passes = [timed("frames", stage.root, scrub) for _ in range(3)]
+                idle, busy = map(median, zip(*passes, strict=True))
                 case = f"{index}, {count:,} points"
                 yield Row(
                     work, case, "an idle frame", busy, idle, "no dropped frames", busy < 1.02 * idle

@@ -137,6 +137,8 @@ def tree_builds() -> Iterator[Row]:
         for count in (10**5, 10**6):
             case, peer_name = f"noise, {count:,} × 2", "itself on a tenth of the points"
             yield compared(work, case, peer_name, times[count], times[count // 10], 1 / 15)
+        less, more = (best_time(partial(peer, noise(n)[0], leaf_size=8), 3) for n in (10**5, 10**6))
+        yield compared(f"scikit-learn's {work}", case, peer_name, more, less, None)
 
 
 def classifiers() -> Iterator[Row]:

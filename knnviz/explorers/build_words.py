@@ -1,10 +1,10 @@
 """What the build explorer says: captions and pseudocode."""
 
 from knnviz.dataset import axis_name
-from knnviz.scene.build_node import SIDE_COLOURS, BuildNode, extra_digits
+from knnviz.scene.build_node import SIDE_COLOURS, BuildNode
 from knnviz.scene.marks import Span, Words
 from knnviz.scene.plane import Plane
-from knnviz.scene.text import apart, counted, number
+from knnviz.scene.text import apart, counted, extra_digits, number
 from knnviz.search.ball_tree import BallTree
 from knnviz.search.cyclic_kd_tree import CyclicKDTree
 from knnviz.search.kd_tree import KDTree

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from knnviz.dataset import Floats, Ints
-from knnviz.scene.text import number
+from knnviz.scene.text import extra_digits, number
 from knnviz.search.ball_tree import BallTree
 from knnviz.search.distance import minkowski, total
 from knnviz.search.trace import BuildStep
@@ -15,14 +15,6 @@ from knnviz.search.tree import Tree
 
 CENTRES = ("c1", "c2")
 SIDE_COLOURS = ("accent", "good")  # of c1's side and c2's, which is also dashed
-
-
-def extra_digits(*values: float) -> int:
-    """How many more digits `number` needs for these values to differ wherever they do."""
-    extra = 0
-    while len({number(value, extra) for value in values}) < len(set(values)):
-        extra += 1
-    return extra
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from knnviz.dataset import axis_name
-from knnviz.scene.build_node import CENTRES, SIDE_COLOURS, BuildNode, extra_digits
+from knnviz.scene.build_node import CENTRES, SIDE_COLOURS, BuildNode
 from knnviz.scene.marks import Box, Panel, Path, Rect, Text
 from knnviz.scene.parts import heading
 from knnviz.scene.plane import Plane
-from knnviz.scene.text import apart, counted, fit, number
+from knnviz.scene.text import apart, counted, extra_digits, fit, number
 
 LINES = 6
 PITCH = 28

@@ -18,11 +18,17 @@ def number(value: float, extra: int = 0) -> str:
     return f"{value:z.{decimals + extra}f}".replace("-", "−")
 
 
+def extra_digits(*values: float) -> int:
+    """How many more digits `number` needs for these values to differ wherever they do."""
+    extra = 0
+    while len({number(value, extra) for value in values}) < len(set(values)):
+        extra += 1
+    return extra
+
+
 def apart(a: float, b: float) -> tuple[str, str]:
     """Two numbers, with enough digits to differ if they do."""
-    extra = 0
-    while a != b and number(a, extra) == number(b, extra):
-        extra += 1
+    extra = extra_digits(a, b)
     return number(a, extra), number(b, extra)
 
 
