@@ -9,9 +9,9 @@ dependencies:
   - ipywidgets>=8.1
   - jupyterlab>=4.4
   - matplotlib-base>=3.10
-  - nbconvert-core>=7.16
+  - nbconvert-core>=7.16.5
   - nodejs>=22 # its npm fetches the browser assets of an export
-  - numpy>=2.0
+  - numpy>=2.2
   - pillow>=10.1
   - platformdirs>=4
   - scikit-learn>=1.6
