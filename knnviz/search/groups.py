@@ -1,6 +1,6 @@
-"""Arithmetic on all the nodes of one tree level at once.
+"""Arithmetic on many nodes of one tree level at once.
 
-A split is written as if for one node. `Groups` makes each line serve the whole level, so a build
+A split is written as if for one node. `Groups` makes each line serve them all, so a build
 costs a few NumPy calls per level rather than per node.
 """
 

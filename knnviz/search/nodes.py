@@ -70,7 +70,7 @@ class Nodes:
 
 
 class Split(NamedTuple):
-    """The splits of one level. Of each node's `rows`, the first go low and the last go high."""
+    """The splits of some nodes. Of each node's `rows`, the first go low and the last go high."""
 
     rows: Ints
     low_size: Ints  # 0 leaves the node whole

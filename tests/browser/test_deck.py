@@ -135,6 +135,7 @@ def test_a_clicker_walks_the_steps_whatever_has_focus(live):
     assert (slide(live), stage.step, slider.input_value()) == (1, 2, before)
     slider.press("n")
     assert slide(live) == 2
+    expect(slider).not_to_be_focused()  # or End would be the slider's
     live.keyboard.press("p")
     live.keyboard.press("End")
     stage.settle()
