@@ -18,7 +18,7 @@ from knnviz.search.progress import progress
 
 BATCH = 2**15  # candidates handled at a time
 WAITING = 2**20  # candidates held at one level, which bounds memory when few can be ruled out
-SLACK = 2**13  # padding that costs less than starting another batch
+SLACK = 2**12  # padding that costs less than starting another batch
 
 
 class Tiles(NamedTuple):
