@@ -25,6 +25,8 @@ AWKWARD = {
     "a lattice ulps apart": 1 + rng.integers(0, 9, (60, 2)) * 2.0**-52,
     "closer than float32 can tell": np.repeat(rng.normal(size=(30, 2)), 4, axis=0)
     + rng.normal(size=(120, 2)) * 3e-7,
+    "copies with strangers among them": np.repeat(rng.normal(size=(8, 2)), 16, axis=0)
+    + rng.choice([0, 0, 0, 1e-7, 2e-6], (128, 1)),
     "beyond float32": rng.normal(size=(40, 2)) * 1e60,
     "one point": np.array([[1.0, 2.0]]),
 }
@@ -129,6 +131,22 @@ def test_few_candidates_reach_the_leaves(case, p):
     axes = (grid.Axis(lines[:, axis], "", X[:, axis], p) for axis in (0, 1))
     left = sum(leaves.rows.size for leaves in tiles.Tiling(*axes, 5).leaves())
     assert left / 50**2 < len(X) / 10
+
+
+def test_copies_are_counted_in_row_order():
+    x, y = np.array([[1, 0, 1, 1, -0.0, 1], [2, 2, 3, 2, 2, 2]])
+    assert candidates.earlier_copies(x, y).tolist() == [0, 0, 0, 1, 1, 2]
+
+
+def test_copies_of_a_point_are_not_too_close_to_call(monkeypatch):
+    rng = np.random.default_rng(0)
+    X, line = np.repeat(rng.normal(size=(40, 2)), 3, axis=0), np.linspace(-2, 2, 64)
+    exact, nearest = [], tiles.Leaves.nearest
+    monkeypatch.setattr(
+        tiles.Leaves, "nearest", lambda *args: exact.extend(args[2]) or nearest(*args)
+    )
+    DecisionMap(X, rng.integers(3, size=len(X)), line, line).at(30)
+    assert len(exact) < 64**2 / 100
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -14,14 +14,14 @@ from knnviz.search.distance import combiner, root, term
 NARROW = 128  # up to this many candidates, a relative test without powers repays its cost
 
 
-def first_at_each_place(x: Floats, y: Floats, k: int) -> Ints:
-    """The rows that can be neighbours at all. Of points that coincide, the first k always win."""
-    rows = np.arange(len(x))
-    if len(np.unique(x)) > len(x) - k:
-        return rows
-    order = np.lexsort((y, x))
-    earlier, later = order[:-k], order[k:]
-    return np.delete(rows, later[(x[earlier] == x[later]) & (y[earlier] == y[later])])
+def earlier_copies(x: Floats, y: Floats) -> Ints:
+    """For each point, how many earlier rows coincide with it. They always rank ahead of it."""
+    copies = np.zeros(len(x), np.intp)
+    if len(np.unique(x)) < len(x):
+        order, place = np.lexsort((y, x)), np.arange(len(x))
+        moved = np.append(True, (np.diff(x[order]) != 0) | (np.diff(y[order]) != 0))
+        copies[order] = place - np.maximum.accumulate(place * moved)
+    return copies
 
 
 def possible(x: Spans, y: Spans, rows: Ints, k: int) -> Flags:

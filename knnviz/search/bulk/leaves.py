@@ -20,12 +20,12 @@ class Leaves:
     Results follow `places`, which numbers grid points row by row. An overhanging tile repeats some.
     """
 
-    def __init__(self, across: Axis, up: Axis, x: Ints, y: Ints, rows: Ints) -> None:
+    def __init__(self, across: Axis, up: Axis, x: Ints, y: Ints, rows: Ints, copies: Ints) -> None:
         offsets = np.arange(LEAF)[:, None]
         x = np.minimum(x * LEAF + offsets, len(across.lines) - 1)
         y = np.minimum(y * LEAF + offsets, len(up.lines) - 1)
         self.places = (y[:, None] * len(across.lines) + x).ravel()
-        self.rows, self.combine = rows, combiner(across.p)
+        self.rows, self.copies, self.combine = rows, copies.take(rows), combiner(across.p)
         self.x_terms = across.terms(1, x[..., None], rows)  # (LEAF, tiles, candidates)
         self.y_terms = up.terms(1, y[..., None], rows)
 
@@ -44,19 +44,21 @@ class Leaves:
         """`tags[nearest(k)[1].T]`, where each row's tag is a small whole number, but quicker.
 
         Sums in float32 sort as their bits do, and carry their tags in the last few. Only where
-        two of them come too close to call is a grid point ranked exactly.
+        two of them come too close to call is a grid point ranked exactly. Points that coincide
+        are set just one clear gap apart, so that any other that falls among them is too close.
         """
         spare = (1 << int(tags.max()).bit_length()) - 1
+        gap = spare + 1 + max(spare + 1, ROUGH)
         with np.errstate(over="ignore"):
             terms = self.x_terms.astype(np.float32), self.y_terms.astype(np.float32)[:, None]
-            keys = self.combine(*terms).view(np.int32)
-        keys &= ~spare
-        keys |= tags.take(self.rows).astype(np.int32)
+            keys = self.combine(*terms).view(np.uint32)
+        keys &= ~np.uint32(spare)
+        keys += (np.minimum(self.copies * gap, 2**31) + tags.take(self.rows)).astype(np.uint32)
         keys.sort(kind=QUICKEST)
         first = np.ascontiguousarray(keys.reshape(len(self.places), -1)[:, : k + 1].T)
         found: NDArray[Any] = first[:k].astype(tags.dtype) & spare
-        doubt = ROUGH + 2 * spare
-        close = np.flatnonzero(np.diff(first, axis=0).min(axis=0, initial=doubt) < doubt)
+        first |= spare
+        close = np.flatnonzero(np.diff(first, axis=0).min(axis=0, initial=gap) < gap)
         if len(close):
             found[:, close] = tags.take(self.nearest(k, close)[1]).T
         return found

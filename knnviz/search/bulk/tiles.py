@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knnviz.dataset import Flags, Ints
-from knnviz.search.bulk.candidates import first_at_each_place, possible
+from knnviz.search.bulk.candidates import earlier_copies, possible
 from knnviz.search.bulk.grid import Axis, Spans
 from knnviz.search.bulk.leaves import LEAF, Leaves
 from knnviz.search.bulk.select import count_in_lines
@@ -45,12 +45,13 @@ class Tiling:
     def __init__(self, across: Axis, up: Axis, k: int) -> None:
         self.across, self.up, self.k = across, up, k
         self.no_point = len(across.coordinates) - 1
+        self.copies = np.append(earlier_copies(across.coordinates[:-1], up.coordinates[:-1]), 0)
 
     def leaves(self) -> Iterator[Leaves]:
         """The smallest tiles that were not settled on the way down, in batches."""
         longest = max(len(self.across.lines), len(self.up.lines), 2 * LEAF)
         origin = np.zeros(1, np.intp)
-        rows = first_at_each_place(self.across.coordinates[:-1], self.up.coordinates[:-1], self.k)
+        rows = np.flatnonzero(self.copies[:-1] < self.k)
         whole = Lists(origin, origin, rows, origin + len(rows))
         with progress("Mapping decisions", 1) as self._advance:
             yield from self._descend(1 << (longest - 1).bit_length(), [whole], portion=1)
@@ -74,7 +75,7 @@ class Tiling:
         waiting, used = [], 0
         for tiles, candidates in self._batches(size, level):
             if size == LEAF:
-                yield Leaves(self.across, self.up, tiles.x, tiles.y, tiles.rows)
+                yield Leaves(self.across, self.up, tiles.x, tiles.y, tiles.rows, self.copies)
                 self._advance(each * candidates)
                 continue
             waiting.append(self._split(tiles, cuts))
