@@ -100,6 +100,7 @@ def decision_maps() -> Iterator[Row]:
         for make in (blobs, noise, outlier, scores)
         for count in (200, 2000, 20_000)
     ]
+    cases += [(scores, count, 1) for count in (200, 2000, 20_000)]  # ties fill whole regions
     for make, count, p in cases:
         X, y = make(count)
         xs, ys = np.linspace(X.min(axis=0) - 0.5, X.max(axis=0) + 0.5, 320).T
