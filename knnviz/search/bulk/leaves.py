@@ -53,7 +53,8 @@ class Leaves:
             terms = self.x_terms.astype(np.float32), self.y_terms.astype(np.float32)[:, None]
             keys = self.combine(*terms).view(np.uint32)
         keys &= ~np.uint32(spare)
-        keys += (np.minimum(self.copies * gap, 2**31) + tags.take(self.rows)).astype(np.uint32)
+        gaps = np.minimum(self.copies, 2**30 // gap)  # so that even infinity's key has room
+        keys += (gaps * gap + tags.take(self.rows)).astype(np.uint32)
         keys.sort(kind=QUICKEST)
         first = np.ascontiguousarray(keys.reshape(len(self.places), -1)[:, : k + 1].T)
         found: NDArray[Any] = first[:k].astype(tags.dtype) & spare
