@@ -63,6 +63,11 @@ def time_drag(stage: Stage) -> float:
         return median(timed("drag", stage.explorer, panel, 31))
 
 
+def time_release(stage: Stage) -> float:
+    with dragging(stage) as panel:
+        return timed("backlog", stage.root, panel)
+
+
 def time_bare(page: Page) -> list[float]:
     return timed("drag", page.locator(".peer"), page.locator(".peer svg"), 21)
 
@@ -145,8 +150,7 @@ def explorer(
         if stage.root.locator(".knnviz-handle").count():
             results.append(("Drag", size, time_drag(stage), within))
         if name == "search":  # the move in flight, then the last: two trips are no backlog
-            with dragging(stage) as panel:
-                late = timed("backlog", stage.root, panel)
+            late = median(time_release(stage) for _ in range(5))
             results.append(("Release to rest", size, late, 2 * within))
         # The map's other controls have a peer of their own.
         times = time_controls(stage, only="Weights" if name == "boundary" else "")
