@@ -68,8 +68,14 @@ def time_release(stage: Stage) -> float:
         return timed("backlog", stage.root, panel)
 
 
-def time_bare(page: Page) -> list[float]:
-    return timed("drag", page.locator(".peer"), page.locator(".peer svg"), 21)
+def wait_for_steps(stage: Stage) -> None:
+    expect(stage.root).to_have_attribute("data-loaded", "true", timeout=PATIENCE_MS)
+
+
+def time_bare(beside: Stage) -> list[float]:
+    wait_for_steps(beside)  # fetching them would slow the peer, which shares the kernel
+    peer = beside.page.locator(".peer")
+    return timed("drag", peer, peer.locator("svg"), 21)
 
 
 def time_controls(stage: Stage, only: str = "") -> dict[str, float]:
@@ -146,7 +152,7 @@ def explorer(
     """At the last step, which is the fullest picture. Of the controls, the slowest is reported."""
     with showing(browser, lab, "BareWidget()", f"kv.explore({name!r}, {data})") as page:
         stage, results = at_last_step(page), []
-        trips = time_bare(page)
+        trips = time_bare(stage)
         if stage.root.locator(".knnviz-handle").count():
             results.append(("Drag", size, time_drag(stage), within))
         if name == "search":  # the move in flight, then the last: two trips are no backlog
@@ -156,7 +162,7 @@ def explorer(
         times = time_controls(stage, only="Weights" if name == "boundary" else "")
         worst = max(times, key=times.__getitem__)
         results.append(("Slowest control", f"{size}: {worst}", times[worst], within))
-        bare = median(trips + time_bare(page))
+        bare = median(trips + time_bare(stage))
     for work, case, seconds, limit in results:
         yield compared(f"{work}: {name}", case, BARE, seconds, bare, 1 / limit)
 
@@ -167,7 +173,7 @@ def stepping(browser: Browser, lab: Lab) -> Iterator[Row]:
             browser, lab, f"kv.explore('search', dataset=samples({count}), index={index!r})"
         ) as page:
             stage = Stage(page)
-            expect(stage.root).to_have_attribute("data-loaded", "true", timeout=PATIENCE_MS)
+            wait_for_steps(stage)
             for work, scrub in [("Next step, every frame", 0), ("Scrub, every frame", 1)]:
                 passes = [timed("frames", stage.root, scrub) for _ in range(3)]
                 idle, busy = map(median, zip(*passes, strict=True))
