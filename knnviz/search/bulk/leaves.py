@@ -17,6 +17,7 @@ ROUGH = 8  # ulps: twice what float32 can put between two sums that are equal in
 class Leaves:
     """The tiles at spans `x` and `y`, with `rows` as their candidates.
 
+    `copies` has, for every point, the number of earlier rows that coincide with it.
     Results follow `places`, which numbers grid points row by row. An overhanging tile repeats some.
     """
 
@@ -25,7 +26,7 @@ class Leaves:
         x = np.minimum(x * LEAF + offsets, len(across.lines) - 1)
         y = np.minimum(y * LEAF + offsets, len(up.lines) - 1)
         self.places = (y[:, None] * len(across.lines) + x).ravel()
-        self.rows, self.copies, self.combine = rows, copies.take(rows), combiner(across.p)
+        self.rows, self.copies, self.combine = rows, copies, combiner(across.p)
         self.x_terms = across.terms(1, x[..., None], rows)  # (LEAF, tiles, candidates)
         self.y_terms = up.terms(1, y[..., None], rows)
 
@@ -53,7 +54,7 @@ class Leaves:
             terms = self.x_terms.astype(np.float32), self.y_terms.astype(np.float32)[:, None]
             keys = self.combine(*terms).view(np.uint32)
         keys &= ~np.uint32(spare)
-        gaps = np.minimum(self.copies, 2**30 // gap)  # so that even infinity's key has room
+        gaps = self.copies.take(self.rows).clip(max=2**30 // gap)  # even infinity's key has room
         keys += (gaps * gap + tags.take(self.rows)).astype(np.uint32)
         keys.sort(kind=QUICKEST)
         first = np.ascontiguousarray(keys.reshape(len(self.places), -1)[:, : k + 1].T)
