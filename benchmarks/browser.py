@@ -11,7 +11,7 @@ from statistics import median
 from time import perf_counter
 from typing import Any
 
-from playwright.sync_api import Browser, Locator, Page, expect
+from playwright.sync_api import Browser, Locator, Page
 
 from benchmarks.bare_pyodide import write_bare_page
 from benchmarks.library import Row, compared
@@ -68,12 +68,8 @@ def time_release(stage: Stage) -> float:
         return timed("backlog", stage.root, panel)
 
 
-def wait_for_steps(stage: Stage) -> None:
-    expect(stage.root).to_have_attribute("data-loaded", "true", timeout=PATIENCE_MS)
-
-
 def time_bare(beside: Stage) -> list[float]:
-    wait_for_steps(beside)  # fetching them would slow the peer, which shares the kernel
+    beside.wait_for_steps(PATIENCE_MS)  # fetching them would slow the peer, in the same kernel
     peer = beside.page.locator(".peer")
     return timed("drag", peer, peer.locator("svg"), 21)
 
@@ -173,7 +169,7 @@ def stepping(browser: Browser, lab: Lab) -> Iterator[Row]:
             browser, lab, f"kv.explore('search', dataset=samples({count}), index={index!r})"
         ) as page:
             stage = Stage(page)
-            wait_for_steps(stage)
+            stage.wait_for_steps(PATIENCE_MS)
             for work, scrub in [("Next step, every frame", 0), ("Scrub, every frame", 1)]:
                 passes = [timed("frames", stage.root, scrub) for _ in range(3)]
                 idle, busy = map(median, zip(*passes, strict=True))

@@ -170,6 +170,9 @@ class Stage:
     def settle(self):
         expect(self.root).to_have_attribute("data-settled", "true")
 
+    def wait_for_steps(self, timeout=None):
+        expect(self.root).to_have_attribute("data-loaded", "true", timeout=timeout)
+
     @contextlib.contextmanager
     def changing(self):
         """Waits, on leaving, for the picture that the block's input leads to."""

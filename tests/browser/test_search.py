@@ -50,7 +50,7 @@ def assert_true_neighbours(stage, name, k, p):
 
 def test_stepping_needs_no_kernel_and_works_by_mouse_keys_and_scrubber(page):
     stage = Stage(page)
-    expect(stage.root).to_have_attribute("data-loaded", "true")
+    stage.wait_for_steps()
     assert stage.caption.startswith("Start")
     at_once = """root => [...Array(20)].map(() => {
       root.querySelector('[aria-label="Next step"]').click();
@@ -70,7 +70,7 @@ def test_stepping_needs_no_kernel_and_works_by_mouse_keys_and_scrubber(page):
 
 def test_a_lone_step_glides_and_a_hasty_one_keeps_up_with_its_caption(page):
     stage = Stage(page)
-    expect(stage.root).to_have_attribute("data-loaded", "true")
+    stage.wait_for_steps()
     stage.press("Home")
     stage.press("ArrowRight")
     has_arrived = """async (root, steps) => {
